@@ -1,0 +1,65 @@
+package dev.skipprflink.job.batch;
+
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.ColumnType;
+import dev.skipprflink.job.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * The Arrow form of a table's schema. Every field carries its column id, and readers find a vector
+ * by that id alone: a batch may be older than the schema, and lack some of its columns.
+ */
+public final class ArrowSchemas {
+  private static final String ID_KEY = "PARQUET:field_id";
+
+  private ArrowSchemas() {}
+
+  public static Schema toArrow(TableSchema schema) {
+    return new Schema(toArrow(schema.columns()));
+  }
+
+  private static List<Field> toArrow(List<Column> columns) {
+    List<Field> fields = new ArrayList<>(columns.size());
+    for (Column column : columns) {
+      Map<String, String> metadata = Map.of(ID_KEY, Integer.toString(column.id()));
+      FieldType type = new FieldType(true, arrowType(column.type()), null, metadata);
+      fields.add(new Field(column.name(), type, toArrow(column.children())));
+    }
+    return fields;
+  }
+
+  /** The given vectors (not their children) by column id. */
+  public static Map<Integer, FieldVector> byId(List<FieldVector> vectors) {
+    Map<Integer, FieldVector> byId = new HashMap<>();
+    for (FieldVector vector : vectors) {
+      byId.put(Integer.valueOf(vector.getField().getMetadata().get(ID_KEY)), vector);
+    }
+    return byId;
+  }
+
+  private static ArrowType arrowType(ColumnType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> ArrowType.Bool.INSTANCE;
+      case LONG -> new ArrowType.Int(64, true);
+      case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+      case DECIMAL -> new ArrowType.Decimal(type.precision(), type.scale(), 128);
+      case STRING -> ArrowType.Utf8.INSTANCE;
+      case DATE -> new ArrowType.Date(DateUnit.DAY);
+      case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
+      case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
+      case RECORD -> ArrowType.Struct.INSTANCE;
+      case ARRAY -> ArrowType.List.INSTANCE;
+    };
+  }
+}

@@ -1,0 +1,49 @@
+package dev.skipprflink.job.schema;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * One column, at any depth. Every column is nullable.
+ *
+ * @param id unique in its table and never reused; stored data is matched by it, not by name
+ * @param source the key that fills this column in the input. A sibling such as {@code n_double} has
+ *     the source of the column it stands beside, and comes after it.
+ * @param children the fields of a record (at least one), or the one element of an array
+ */
+public record Column(
+    int id,
+    String name,
+    String source,
+    ColumnType type,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Column> children)
+    implements Serializable {
+
+  /** The name and the source of every array's element. */
+  public static final String ELEMENT = "element";
+
+  public Column {
+    children = children == null ? List.of() : List.copyOf(children);
+    boolean valid =
+        type.equals(ColumnType.ARRAY)
+            ? children.size() == 1
+            : type.equals(ColumnType.RECORD) != children.isEmpty();
+    if (!valid) {
+      throw new IllegalArgumentException(type + " '" + name + "' with children " + children);
+    }
+  }
+
+  /** A column that is named as its source is. */
+  public static Column of(int id, String name, ColumnType type, Column... children) {
+    return new Column(id, name, name, type, List.of(children));
+  }
+
+  public ColumnType.Kind kind() {
+    return type.kind();
+  }
+
+  public Column element() {
+    return children.get(0);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.skipprflink.job.schema;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.io.Serializable;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The type of one column. Precision and scale are zero for all but decimals. */
+public record ColumnType(Kind kind, int precision, int scale) implements Serializable {
+  /** Times have microsecond precision; {@code TIMESTAMPTZ} is an instant, stored as UTC. */
+  public enum Kind {
+    BOOLEAN,
+    LONG,
+    DOUBLE,
+    DECIMAL,
+    STRING,
+    DATE,
+    TIMESTAMP,
+    TIMESTAMPTZ,
+    RECORD,
+    ARRAY
+  }
+
+  public static final int MAX_PRECISION = 38;
+
+  public static final ColumnType BOOLEAN = of(Kind.BOOLEAN);
+  public static final ColumnType LONG = of(Kind.LONG);
+  public static final ColumnType DOUBLE = of(Kind.DOUBLE);
+  public static final ColumnType STRING = of(Kind.STRING);
+  public static final ColumnType DATE = of(Kind.DATE);
+  public static final ColumnType TIMESTAMP = of(Kind.TIMESTAMP);
+  public static final ColumnType TIMESTAMPTZ = of(Kind.TIMESTAMPTZ);
+  public static final ColumnType RECORD = of(Kind.RECORD);
+  public static final ColumnType ARRAY = of(Kind.ARRAY);
+
+  private static final Pattern DECIMAL_TEXT = Pattern.compile("decimal\\((\\d+),(\\d+)\\)");
+
+  public ColumnType {
+    boolean valid =
+        kind == Kind.DECIMAL
+            ? precision >= 1 && precision <= MAX_PRECISION && scale >= 0 && scale <= precision
+            : precision == 0 && scale == 0;
+    if (!valid) {
+      throw new IllegalArgumentException(
+          kind + " with precision " + precision + ", scale " + scale);
+    }
+  }
+
+  public static ColumnType decimal(int precision, int scale) {
+    return new ColumnType(Kind.DECIMAL, precision, scale);
+  }
+
+  /** Reads the text of {@link #toString}, which is also the stored form. */
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static ColumnType parse(String text) {
+    Matcher decimal = DECIMAL_TEXT.matcher(text);
+    return decimal.matches()
+        ? decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)))
+        : of(Kind.valueOf(text.toUpperCase(Locale.ROOT)));
+  }
+
+  private static ColumnType of(Kind kind) {
+    return new ColumnType(kind, 0, 0);
+  }
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return kind == Kind.DECIMAL
+        ? "decimal(" + precision + "," + scale + ")"
+        : kind.name().toLowerCase(Locale.ROOT);
+  }
+}

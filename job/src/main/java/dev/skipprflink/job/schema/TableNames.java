@@ -1,0 +1,22 @@
+package dev.skipprflink.job.schema;
+
+import java.util.Locale;
+
+/** How a pipeline's tables are named, in SQL and in every destination. */
+public final class TableNames {
+  private TableNames() {}
+
+  /** The table that a pipeline's rows land in by default. */
+  public static String rows(String pipeline) {
+    StringBuilder name = new StringBuilder();
+    pipeline
+        .toLowerCase(Locale.ROOT)
+        .codePoints()
+        .forEach(c -> name.appendCodePoint(Character.isLetterOrDigit(c) ? c : '_'));
+    return name.toString();
+  }
+
+  public static String deadletters(String pipeline) {
+    return "_dl_" + rows(pipeline);
+  }
+}

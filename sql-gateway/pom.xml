@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+  xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.skipprflink</groupId>
+    <artifactId>skippr-flink-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>skippr-flink-sql-gateway</artifactId>
+  <description>The Flink catalog in which a table is its Iceberg snapshot plus the log after it.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.skipprflink</groupId>
+      <artifactId>skippr-flink-job</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipprflink</groupId>
+      <artifactId>skippr-flink-connector-iceberg</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-planner_2.12</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipprflink</groupId>
+      <artifactId>skippr-flink-conf</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
