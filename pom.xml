@@ -180,6 +180,17 @@
         <version>1.5.18</version>
       </dependency>
       <dependency>
+        <!-- The version that Flink itself uses, unshaded. -->
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>2.6</version>
+      </dependency>
+      <dependency>
+        <groupId>org.tomlj</groupId>
+        <artifactId>tomlj</artifactId>
+        <version>2.2.0</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>

@@ -10,4 +10,19 @@
 
   <artifactId>skippr-flink-config</artifactId>
   <description>Finds, parses, validates and resolves skippr.yml.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.tomlj</groupId>
+      <artifactId>tomlj</artifactId>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,22 @@
+package dev.skipprflink.config;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * A pipeline that can run, with references, variables and defaults resolved.
+ *
+ * @param dataDir absolute; it may not exist yet
+ * @param sink absent when the log is the dataset
+ */
+public record PipelineConfig(
+    String name,
+    String workspace,
+    Path dataDir,
+    Connection source,
+    Optional<Connection> sink,
+    Optional<Connection> deadletterSink,
+    Duration syncFrequency,
+    long bufferThresholdBytes,
+    Duration bufferThresholdAge) {}

@@ -1,0 +1,11 @@
+package dev.skipprflink.config;
+
+import java.io.Serializable;
+
+/** One thing that is wrong with the configuration. Its text form is one line, safe to print. */
+public record Problem(Place place, String message) implements Serializable {
+  @Override
+  public String toString() {
+    return Wording.printable(message + " (" + place + ")");
+  }
+}
