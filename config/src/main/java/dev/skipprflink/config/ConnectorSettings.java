@@ -1,13 +1,9 @@
 package dev.skipprflink.config;
 
 import java.util.Optional;
-import java.util.function.BiConsumer;
 
 /** A connector's block in the config file: a record whose components are {@link Setting}s. */
-public interface ConnectorSettings {
-  /** Reports each breach of the connector's own rules, as a key and a message. */
-  default void check(BiConsumer<String, String> problem) {}
-
+public interface ConnectorSettings extends CheckedSettings {
   /** Names what a sink writes to, if no other sink entry may write there too. */
   default Optional<String> exclusiveTarget() {
     return Optional.empty();

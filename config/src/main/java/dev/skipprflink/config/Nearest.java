@@ -26,8 +26,12 @@ final class Nearest {
         continue;
       }
       String other = folded(candidate);
+      boolean held = oneHoldsTheOther(wanted, other);
+      if (!held && Math.abs(wanted.length() - other.length()) > allowed) {
+        continue;
+      }
       int distance = distance(wanted, other);
-      if (distance < least && (distance <= allowed || oneHoldsTheOther(wanted, other))) {
+      if (distance < least && (distance <= allowed || held)) {
         nearest = candidate;
         least = distance;
       }

@@ -23,6 +23,9 @@ public @interface Setting {
   /** The only texts allowed; empty allows any. */
   String[] choices() default {};
 
+  /** The key, where it cannot be the component's name, as with a Java keyword. */
+  String key() default "";
+
   /** Accepted so that existing files load, but without effect. */
   boolean inert() default false;
 

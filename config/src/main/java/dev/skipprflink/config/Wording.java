@@ -21,6 +21,19 @@ final class Wording {
     return text.length() <= MAX_QUOTED_LENGTH ? text : text.substring(0, MAX_QUOTED_LENGTH) + "...";
   }
 
+  /**
+   * Quotes only the first word of something misplaced or mistyped. A slip such as {@code
+   * password:abc} or a wrong indent can join a secret to it.
+   */
+  static String firstWord(String text) {
+    int end = 0;
+    while (end < text.length()
+        && (Character.isLetterOrDigit(text.charAt(end)) || "_-+.".indexOf(text.charAt(end)) >= 0)) {
+      end++;
+    }
+    return quoted(end == text.length() ? text : text.substring(0, end + 1) + "...");
+  }
+
   /** Escapes what a terminal would obey or hide. */
   static String printable(String text) {
     StringBuilder shown = new StringBuilder(text.length());

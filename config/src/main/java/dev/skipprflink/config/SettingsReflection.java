@@ -1,0 +1,131 @@
+package dev.skipprflink.config;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The only reflection in this module: describes settings records, and creates them. */
+final class SettingsReflection {
+  private static final Map<Type, SettingType> SCALARS =
+      Map.of(
+          String.class, SettingType.Scalar.TEXT,
+          int.class, SettingType.Scalar.INT,
+          Integer.class, SettingType.Scalar.INT,
+          long.class, SettingType.Scalar.LONG,
+          Long.class, SettingType.Scalar.LONG,
+          double.class, SettingType.Scalar.DOUBLE,
+          Double.class, SettingType.Scalar.DOUBLE,
+          boolean.class, SettingType.Scalar.BOOLEAN,
+          Boolean.class, SettingType.Scalar.BOOLEAN,
+          Secret.class, SettingType.Scalar.SECRET);
+
+  private static final ClassValue<SettingType.Block> BLOCKS =
+      new ClassValue<>() {
+        @Override
+        protected SettingType.Block computeValue(Class<?> recordClass) {
+          if (!recordClass.isRecord()) {
+            throw new IllegalArgumentException(recordClass + " is not a record of settings");
+          }
+          List<SettingDescription> settings = new ArrayList<>();
+          for (RecordComponent component : recordClass.getRecordComponents()) {
+            settings.add(describe(component));
+          }
+          return new SettingType.Block(recordClass, List.copyOf(settings));
+        }
+      };
+
+  private SettingsReflection() {}
+
+  static SettingType.Block describe(Class<?> recordClass) {
+    return BLOCKS.get(recordClass);
+  }
+
+  private static SettingDescription describe(RecordComponent component) {
+    Setting setting = component.getAnnotation(Setting.class);
+    if (setting == null) {
+      throw new IllegalArgumentException(
+          component.getName() + " of " + component.getDeclaringRecord() + " has no @Setting");
+    }
+    boolean optional = component.getType() == Optional.class;
+    Type declared = component.getGenericType();
+    return new SettingDescription(
+        unlessEmpty(setting.key()).orElse(snakeCase(component.getName())),
+        typeOf(optional ? ((ParameterizedType) declared).getActualTypeArguments()[0] : declared),
+        setting.description(),
+        optional,
+        unlessEmpty(setting.defaultValue()),
+        List.of(setting.choices()),
+        setting.inert(),
+        unlessEmpty(setting.variable()),
+        setting.min(),
+        setting.max());
+  }
+
+  static Object create(Class<?> recordClass, List<Object> values) {
+    RecordComponent[] components = recordClass.getRecordComponents();
+    Class<?>[] types = new Class<?>[components.length];
+    for (int i = 0; i < types.length; i++) {
+      types[i] = components[i].getType();
+    }
+    try {
+      Constructor<?> constructor = recordClass.getDeclaredConstructor(types);
+      constructor.setAccessible(true);
+      return constructor.newInstance(values.toArray());
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot create " + recordClass, e);
+    }
+  }
+
+  /** The keys whose values differ between two records of one class. */
+  static List<String> differingKeys(Object one, Object other) {
+    RecordComponent[] components = one.getClass().getRecordComponents();
+    List<String> keys = new ArrayList<>();
+    for (RecordComponent component : components) {
+      try {
+        Method accessor = component.getAccessor();
+        accessor.setAccessible(true);
+        if (!accessor.invoke(one).equals(accessor.invoke(other))) {
+          keys.add(describe(component).key());
+        }
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException("Cannot read " + component, e);
+      }
+    }
+    return keys;
+  }
+
+  private static SettingType typeOf(Type type) {
+    if (type instanceof Class<?> plain) {
+      return SCALARS.containsKey(plain) ? SCALARS.get(plain) : describe(plain);
+    }
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      if (generic.getRawType().equals(List.class)) {
+        return new SettingType.ListOf(typeOf(arguments[0]));
+      }
+      if (generic.getRawType().equals(Map.class) && arguments[0].equals(String.class)) {
+        return new SettingType.MapOf(typeOf(arguments[1]));
+      }
+    }
+    throw new IllegalArgumentException("A setting cannot be a " + type);
+  }
+
+  private static String snakeCase(String name) {
+    StringBuilder key = new StringBuilder();
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
+      key.append(Character.isUpperCase(c) ? "_" : "").append(Character.toLowerCase(c));
+    }
+    return key.toString();
+  }
+
+  private static Optional<String> unlessEmpty(String text) {
+    return text.isEmpty() ? Optional.empty() : Optional.of(text);
+  }
+}

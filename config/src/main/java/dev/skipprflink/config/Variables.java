@@ -1,0 +1,84 @@
+package dev.skipprflink.config;
+
+import dev.skipprflink.config.document.Node;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What lies behind the file: {@code ${NAME}} references, and the flag or variable for a key. */
+final class Variables {
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*+)}");
+
+  private final Environment environment;
+  private final Map<String, Site> flagsByVariable = new HashMap<>();
+
+  Variables(Environment environment, Overrides flags) {
+    this.environment = environment;
+    addFlag("WAL_STORAGE", "--wal-storage", flags.walStorage());
+    addFlag("SKIPPR_WAL_S3_BUCKET", "--wal-s3-bucket", flags.walS3Bucket());
+    addFlag("SKIPPR_STORE_TYPE", "--store-type", flags.storeType());
+    addFlag("SKIPPR_STORE_NAME", "--store-name", flags.storeName());
+  }
+
+  /** The variable that a value refers to, if the whole value is a reference. */
+  static Optional<String> referencedBy(Node node) {
+    if (node instanceof Node.Scalar scalar && scalar.text().startsWith("${")) {
+      Matcher reference = REFERENCE.matcher(scalar.text());
+      if (reference.matches()) {
+        return Optional.of(reference.group(1));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The variable's value; an empty one counts as unset. */
+  Optional<String> value(String name) {
+    String value = environment.get(name).orElse("");
+    return value.isEmpty() ? Optional.empty() : Optional.of(value);
+  }
+
+  /** The flag that stands in for the variable, or else the variable. */
+  Optional<Site> fallback(String name) {
+    if (flagsByVariable.containsKey(name)) {
+      return Optional.of(flagsByVariable.get(name));
+    }
+    Optional<String> value = value(name);
+    return value.isEmpty() ? Optional.empty() : Optional.of(given("variable " + name, value.get()));
+  }
+
+  /** Reports every reference below the site that has no value, whether or not it is used. */
+  void reportUnresolved(Site site, Problems problems) {
+    Optional<String> name = referencedBy(site.node());
+    if (name.isPresent() && value(name.get()).isEmpty()) {
+      Place place = site.place();
+      problems.add(
+          new Place(place.source(), place.line(), ""),
+          place.source()
+              + " references ${"
+              + name.get()
+              + "} at "
+              + place.path()
+              + ", but that environment variable "
+              + (environment.get(name.get()).isPresent() ? "is empty" : "is not set")
+              + "; set it in the shell or in .env");
+    }
+    for (Site member : site.members().values()) {
+      reportUnresolved(member, problems);
+    }
+    for (Site item : site.items()) {
+      reportUnresolved(item, problems);
+    }
+  }
+
+  private void addFlag(String variable, String flag, Optional<String> value) {
+    if (value.isPresent() && !value.get().isEmpty()) {
+      flagsByVariable.put(variable, given("flag " + flag, value.get()));
+    }
+  }
+
+  private static Site given(String source, String value) {
+    return new Site(new Node.Scalar(0, value), new Place(source, 0, ""));
+  }
+}
