@@ -15,7 +15,7 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 
 /** A local file to write. Closing its stream syncs the file and its directory. */
-record LocalOutputFile(String location, Path path) implements OutputFile {
+public record LocalOutputFile(String location, Path path) implements OutputFile {
   private static final int BUFFER_BYTES = 64 * 1024;
 
   @Override

@@ -1,0 +1,48 @@
+package dev.skipprflink.connector.iceberg.parquet;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.avro.AvroSchemaUtil;
+import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/**
+ * The Parquet schema of a table. Readers go by field id. Names are escaped as Iceberg escapes them
+ * and then made distinct, because it gives {@code a b} and {@code a_x20b} the same one.
+ */
+final class StoredSchema {
+  private StoredSchema() {}
+
+  static MessageType of(Schema schema) {
+    return ParquetSchemaUtil.convert(new Schema(renamed(schema.columns())), "table");
+  }
+
+  private static List<Types.NestedField> renamed(List<Types.NestedField> fields) {
+    Set<String> taken = new HashSet<>();
+    fields.forEach(field -> taken.add(field.name()));
+    List<Types.NestedField> renamed = new ArrayList<>(fields.size());
+    for (Types.NestedField field : fields) {
+      String name = field.name().isEmpty() ? "_" : AvroSchemaUtil.makeCompatibleName(field.name());
+      while (!name.equals(field.name()) && !taken.add(name)) {
+        name += "_" + field.fieldId();
+      }
+      renamed.add(
+          Types.NestedField.from(field).withName(name).ofType(renamed(field.type())).build());
+    }
+    return renamed;
+  }
+
+  private static Type renamed(Type type) {
+    if (type instanceof Types.StructType struct) {
+      return Types.StructType.of(renamed(struct.fields()));
+    } else if (type instanceof Types.ListType list && list.isElementOptional()) {
+      return Types.ListType.ofOptional(list.elementId(), renamed(list.elementType()));
+    }
+    return type;
+  }
+}
