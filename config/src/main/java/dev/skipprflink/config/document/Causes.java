@@ -22,6 +22,9 @@ final class Causes {
     if (sourceLine.indexOf('“') >= 0) {
       return CURLY_QUOTES;
     }
+    if (sourceLine.startsWith("```")) {
+      return "remove the ``` lines that were copied with the text";
+    }
     for (Known candidate : known) {
       if (message.contains(candidate.fragment())) {
         return candidate.cause();
