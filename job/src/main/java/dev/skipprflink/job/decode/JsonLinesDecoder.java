@@ -1,0 +1,127 @@
+package dev.skipprflink.job.decode;
+
+import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.decode.build.BatchBuilder;
+import dev.skipprflink.job.decode.json.RowScanner;
+import dev.skipprflink.job.decode.rules.Cell;
+import dev.skipprflink.job.decode.rules.Fit;
+import dev.skipprflink.job.decode.rules.Rejection;
+import dev.skipprflink.job.decode.rules.Slot;
+import dev.skipprflink.job.decode.rules.Value;
+import dev.skipprflink.job.schema.SchemaRegistry;
+import dev.skipprflink.job.schema.TableSchema;
+import java.time.Clock;
+import java.util.function.Consumer;
+
+/**
+ * Decodes JSON Lines into batches. Every line that is not blank becomes one row or one deadletter,
+ * each kind in the order of the lines. For one thread at a time.
+ *
+ * <p>A batch goes out when it is full, when the schema changes, and on {@link #flush}. Whatever the
+ * registry or the consumer throws is passed on, after which the decoder can only be closed.
+ */
+public final class JsonLinesDecoder implements AutoCloseable {
+  private final String table;
+  private final SchemaRegistry schemas;
+  private final Consumer<RowBatch> out;
+  private Deadletters deadletters;
+
+  private TableSchema schema;
+  private Slot root;
+  private BatchBuilder rows;
+  private RowScanner scanner;
+
+  /** The change of schema made for the lines being decoded, or null. There is at most one. */
+  private LookAhead lookAhead;
+
+  private boolean scanning = true;
+  private long parsedLines;
+
+  /** Makes a decoder that hands {@code out} the batches of both tables, to own. */
+  public JsonLinesDecoder(
+      String table,
+      String deadletterTable,
+      SchemaRegistry schemas,
+      Clock clock,
+      Consumer<RowBatch> out) {
+    this.table = table;
+    this.schemas = schemas;
+    this.out = out;
+    this.deadletters = new Deadletters(table, deadletterTable, schemas, clock, out);
+    use(schemas.schema(table));
+  }
+
+  /** Decodes the lines, whose bytes it neither changes nor keeps. */
+  public void decode(Lines lines) {
+    checkOpen();
+    if (lines.truncated()) {
+      deadletters.add(lines, 0, lines.length(), LineCursor.tooLarge());
+      return;
+    }
+    LineCursor line = new LineCursor(lines, 0);
+    while (line.next()) {
+      if (!(scanning && scanner.scan(line.json(), Lines.MAX_LINE_BYTES))) {
+        parse(lines, line);
+      }
+    }
+    lookAhead = null;
+  }
+
+  /** Hands on every row and deadletter so far. */
+  public void flush() {
+    checkOpen();
+    rows.flush();
+    deadletters.flush();
+  }
+
+  /** Drops whatever was not flushed. */
+  @Override
+  public void close() {
+    rows = null;
+    scanner = null;
+    deadletters = null;
+  }
+
+  /** Leaves every line to Jackson, to check the scanner against. */
+  void disableScanner() {
+    scanning = false;
+  }
+
+  /** How many lines were left to Jackson. */
+  long parsedLines() {
+    return parsedLines;
+  }
+
+  private void parse(Lines lines, LineCursor line) {
+    parsedLines++;
+    try {
+      Value.Fields record = line.parse();
+      Fit fit = Fit.of(record, root);
+      if (fit.row().isEmpty() && lookAhead == null) {
+        lookAhead = LookAhead.evolve(schemas, table, lines, line.index());
+        if (!lookAhead.schema().equals(schema)) {
+          rows.flush();
+          use(lookAhead.schema());
+          fit = Fit.of(record, root);
+        }
+      }
+      Cell.Fields row = fit.row().orElseThrow(() -> lookAhead.rejectionOf(line.index()));
+      rows.add(row, line.length(), fit.cells());
+    } catch (Rejection rejection) {
+      deadletters.add(lines, line.index(), line.length(), rejection);
+    }
+  }
+
+  private void use(TableSchema newSchema) {
+    schema = newSchema;
+    root = Slot.root(newSchema);
+    rows = new BatchBuilder(table, newSchema, out);
+    scanner = new RowScanner(root, rows);
+  }
+
+  private void checkOpen() {
+    if (rows == null) {
+      throw new IllegalStateException("The decoder of table " + table + " is closed");
+    }
+  }
+}

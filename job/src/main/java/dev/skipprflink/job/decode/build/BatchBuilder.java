@@ -1,0 +1,88 @@
+package dev.skipprflink.job.decode.build;
+
+import dev.skipprflink.job.batch.ArrowSchemas;
+import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.decode.rules.Cell;
+import dev.skipprflink.job.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Collects rows of one schema, and hands them on whenever they fill a batch. */
+public final class BatchBuilder {
+  private static final int FULL_ROWS = 16_384;
+  private static final int FULL_BYTES = 4 << 20;
+  private static final int FULL_CELLS = 2_000_000;
+
+  private final String table;
+  private final Schema schema;
+  private final RecordBuilder columns;
+  private final Consumer<RowBatch> out;
+  private int rows;
+  private long bytes;
+  private long cells;
+
+  public BatchBuilder(String table, TableSchema schema, Consumer<RowBatch> out) {
+    this.table = table;
+    this.schema = ArrowSchemas.toArrow(schema);
+    this.columns = new RecordBuilder(schema.columns());
+    this.out = out;
+  }
+
+  /** For setting a row's values one by one, at {@link #nextRow}, before {@link #endRow}. */
+  public RecordBuilder columns() {
+    return columns;
+  }
+
+  public int nextRow() {
+    return rows;
+  }
+
+  /** Adds a whole row, of the given size. */
+  public void add(Cell.Fields row, long rowBytes, long rowCells) {
+    columns.write(rows, row);
+    endRow(rowBytes, rowCells);
+  }
+
+  /**
+   * Counts the row whose values were just set.
+   *
+   * @param rowBytes its size in the input
+   * @param rowCells its size as {@link dev.skipprflink.job.decode.rules.Limits#MAX_CELLS} counts
+   */
+  public void endRow(long rowBytes, long rowCells) {
+    rows++;
+    bytes += rowBytes;
+    cells += rowCells;
+    if (rows >= FULL_ROWS || bytes >= FULL_BYTES || cells >= FULL_CELLS) {
+      flush();
+    }
+  }
+
+  /** Hands on the rows so far, if there are any. */
+  public void flush() {
+    if (rows == 0) {
+      return;
+    }
+    List<FieldVector> vectors = new ArrayList<>();
+    for (Field field : schema.getFields()) {
+      vectors.add(field.createVector(RowBatch.ALLOCATOR));
+    }
+    try {
+      columns.moveFieldsTo(vectors, rows);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      vectors.forEach(FieldVector::close);
+      throw e;
+    }
+    RowBatch batch = new RowBatch(table, new VectorSchemaRoot(schema, vectors, rows));
+    columns.truncate(0);
+    rows = 0;
+    bytes = 0;
+    cells = 0;
+    out.accept(batch);
+  }
+}

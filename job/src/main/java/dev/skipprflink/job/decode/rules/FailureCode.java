@@ -1,0 +1,15 @@
+package dev.skipprflink.job.decode.rules;
+
+/** Why a record is a deadletter. The names are stored and queried, so they never change. */
+public enum FailureCode {
+  INVALID_JSON,
+  INVALID_UNICODE,
+  NOT_AN_OBJECT,
+  TYPE_MISMATCH,
+  ARRAY_MIXED_TYPES,
+  RECORD_TOO_LARGE,
+  TOO_DEEP,
+  TOO_MANY_COLUMNS,
+  TOO_MANY_CELLS,
+  NAME_TOO_LONG
+}

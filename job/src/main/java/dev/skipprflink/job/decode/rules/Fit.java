@@ -1,0 +1,107 @@
+package dev.skipprflink.job.decode.rules;
+
+import dev.skipprflink.job.schema.ColumnType.Kind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** How one record fits a schema: as a row, or only once the schema has grown. */
+public final class Fit {
+  private final Set<Slot> missingSiblings = new HashSet<>();
+  private boolean hasNewField;
+  private long cells;
+  private Cell.Fields row;
+
+  private Fit() {}
+
+  /**
+   * Converts the record to the columns of {@code root}.
+   *
+   * @throws Rejection if no added column would make it fit
+   */
+  public static Fit of(Value.Fields record, Slot root) throws Rejection {
+    Fit fit = new Fit();
+    fit.cells = root.columns();
+    fit.row = fit.convertFields(record, root);
+    return fit;
+  }
+
+  /** The row, if the schema has a column for every value. */
+  public Optional<Cell.Fields> row() {
+    return hasNewField || !missingSiblings.isEmpty() ? Optional.empty() : Optional.of(row);
+  }
+
+  /** The size of the row, as {@link Limits#MAX_CELLS} counts it. */
+  public long cells() {
+    return cells;
+  }
+
+  /** The columns of longs that were sent a fraction, and have no sibling for it. */
+  public Set<Slot> missingSiblings() {
+    return Collections.unmodifiableSet(missingSiblings);
+  }
+
+  private Cell.Fields convertFields(Value.Fields object, Slot record) throws Rejection {
+    Map<String, Slot> slots = record.fields();
+    Map<Integer, Cell> converted = new HashMap<>();
+    for (Map.Entry<String, Value> field : object.fields().entrySet()) {
+      Value value = field.getValue();
+      Slot slot = slots.get(field.getKey());
+      if (slot == null) {
+        hasNewField = hasNewField || !value.isHollow();
+      } else {
+        Slot target = slot.holdsLongs() && Conversions.needsDouble(value) ? siblingOf(slot) : slot;
+        converted.put(target.position(), convert(value, target));
+      }
+    }
+    return new Cell.Fields(converted);
+  }
+
+  private Slot siblingOf(Slot longs) {
+    if (longs.sibling().isEmpty()) {
+      missingSiblings.add(longs);
+    }
+    return longs.sibling().orElseGet(longs::imagineSibling);
+  }
+
+  private Cell convert(Value value, Slot slot) throws Rejection {
+    if (value instanceof Value.Null) {
+      return new Cell.Null();
+    }
+    if (slot.kind() == Kind.RECORD && value instanceof Value.Fields object) {
+      return convertFields(object, slot);
+    }
+    if (slot.kind() == Kind.ARRAY && value instanceof Value.Items array) {
+      return convertItems(array.items(), slot.element());
+    }
+    Optional<Cell> cell = Conversions.convert(value, slot.type());
+    if (cell.isPresent() || value.isHollow()) {
+      return cell.orElse(new Cell.Null());
+    }
+    throw new Rejection(
+        slot.isElement() ? FailureCode.ARRAY_MIXED_TYPES : FailureCode.TYPE_MISMATCH,
+        "Field '"
+            + Excerpts.of(slot.path())
+            + "' expects "
+            + slot.type()
+            + ", but got "
+            + Excerpts.of(value.toJson()));
+  }
+
+  private Cell convertItems(List<Value> items, Slot element) throws Rejection {
+    cells += (long) items.size() * element.columns();
+    if (cells > Limits.MAX_CELLS) {
+      throw Rejection.tooManyCells();
+    }
+    List<Cell> converted = new ArrayList<>(items.size());
+    for (Value item : items) {
+      converted.add(convert(item, element));
+    }
+    return new Cell.Items(converted);
+  }
+}

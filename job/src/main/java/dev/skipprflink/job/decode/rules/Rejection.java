@@ -1,0 +1,33 @@
+package dev.skipprflink.job.decode.rules;
+
+/** A record cannot become a row. This is an outcome, not a fault, so it has no stack trace. */
+public final class Rejection extends Exception {
+  private static final long serialVersionUID = 1;
+
+  private final FailureCode code;
+
+  public Rejection(FailureCode code, String message) {
+    super(message, null, false, false);
+    this.code = code;
+  }
+
+  public static Rejection tooManyCells() {
+    return new Rejection(
+        FailureCode.TOO_MANY_CELLS,
+        "The record is past the limit of "
+            + Limits.MAX_CELLS
+            + " cells (an array takes its length times the columns of its element)");
+  }
+
+  public static Rejection tooManyColumns() {
+    return new Rejection(
+        FailureCode.TOO_MANY_COLUMNS,
+        "The record's new fields would take the table past the limit of "
+            + Limits.MAX_COLUMNS
+            + " columns");
+  }
+
+  public FailureCode code() {
+    return code;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.skipprflink.job.decode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.TableSchema;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.arrow.vector.DateDayVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.TimeStampMicroTZVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.util.ValueVectorUtility;
+
+/** A decoder, and all that came out of it as plain Java values. Null fields are left out. */
+final class Load {
+  static final String TABLE = "events";
+  static final String DEADLETTERS = "_dl_events";
+  static final Instant NOW = Instant.parse("2031-03-09T10:15:30.123Z");
+
+  final MemoryRegistry registry;
+  final JsonLinesDecoder decoder;
+  final List<Map<String, Object>> rows = new ArrayList<>();
+  final List<Map<String, Object>> deadletters = new ArrayList<>();
+  final List<Integer> batchSizes = new ArrayList<>();
+  private long offset;
+
+  Load(MemoryRegistry registry) {
+    this.registry = registry;
+    this.decoder =
+        new JsonLinesDecoder(
+            TABLE, DEADLETTERS, registry, Clock.fixed(NOW, ZoneOffset.UTC), this::collect);
+  }
+
+  static Load into(TableSchema schema) {
+    MemoryRegistry registry = new MemoryRegistry();
+    registry.evolve(TABLE, unused -> schema);
+    return new Load(registry);
+  }
+
+  /** A load into the schema that is discovered from these lines. */
+  static Load after(String... sample) {
+    return into(discover(TableSchema.EMPTY, sample));
+  }
+
+  static TableSchema discover(TableSchema saved, String... sample) {
+    Discovery discovery = new Discovery();
+    discovery.add(lines(0, json(sample)));
+    return discovery.extend(saved);
+  }
+
+  /** The lines as bytes, with double quotes for their backticks. */
+  static byte[] json(String... lines) {
+    return String.join("\n", lines).replace('`', '"').getBytes(UTF_8);
+  }
+
+  static Lines lines(long offset, byte[] bytes) {
+    return new Lines("file:///in/a.jsonl", "a.jsonl", offset, bytes, bytes.length, false);
+  }
+
+  Load decode(String... lines) {
+    return decode(json(lines));
+  }
+
+  Load decode(byte[] bytes) {
+    decoder.decode(lines(offset, bytes));
+    offset += bytes.length;
+    decoder.flush();
+    return this;
+  }
+
+  TableSchema schema() {
+    return registry.schema(TABLE);
+  }
+
+  List<String> rowTexts() {
+    return rows.stream().map(Object::toString).toList();
+  }
+
+  List<Object> deadletterColumn(String name) {
+    return deadletters.stream().map(deadletter -> deadletter.get(name)).toList();
+  }
+
+  /** A schema as text, such as {@code id:long, tags:[string], rider:{age:long}}. */
+  static String describe(TableSchema schema) {
+    return describe(schema.columns());
+  }
+
+  private static String describe(List<Column> columns) {
+    return columns.stream()
+        .map(column -> column.name() + ":" + describe(column))
+        .collect(Collectors.joining(", "));
+  }
+
+  private static String describe(Column column) {
+    return switch (column.kind()) {
+      case RECORD -> "{" + describe(column.children()) + "}";
+      case ARRAY -> "[" + describe(column.element()) + "]";
+      default -> column.type().toString();
+    };
+  }
+
+  private void collect(RowBatch batch) {
+    try (batch) {
+      assertThat(registry.schema(batch.table()).columns())
+          .hasSizeGreaterThanOrEqualTo(batch.vectors().getFieldVectors().size());
+      batch.vectors().getFieldVectors().forEach(ValueVectorUtility::validateFull);
+      boolean isRows = batch.table().equals(TABLE);
+      if (isRows) {
+        batchSizes.add(batch.rowCount());
+      }
+      for (int row = 0; row < batch.rowCount(); row++) {
+        (isRows ? rows : deadletters).add(fields(batch.vectors().getFieldVectors(), row));
+      }
+    }
+  }
+
+  private static Map<String, Object> fields(List<FieldVector> vectors, int index) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    for (FieldVector vector : vectors) {
+      if (!vector.isNull(index)) {
+        fields.put(vector.getName(), value(vector, index));
+      }
+    }
+    return fields;
+  }
+
+  private static Object value(FieldVector vector, int index) {
+    if (vector.isNull(index)) {
+      return null;
+    }
+    if (vector instanceof StructVector record) {
+      return fields(record.getChildrenFromFields(), index);
+    }
+    if (vector instanceof ListVector array) {
+      List<Object> items = new ArrayList<>();
+      for (int i = array.getElementStartIndex(index); i < array.getElementEndIndex(index); i++) {
+        items.add(value(array.getDataVector(), i));
+      }
+      return items;
+    }
+    if (vector instanceof VarCharVector text) {
+      return new String(text.get(index), UTF_8);
+    }
+    if (vector instanceof DateDayVector days) {
+      return LocalDate.ofEpochDay(days.get(index));
+    }
+    if (vector instanceof TimeStampMicroTZVector micros) {
+      return Instant.EPOCH.plus(Duration.of(micros.get(index), ChronoUnit.MICROS));
+    }
+    return vector.getObject(index);
+  }
+}
