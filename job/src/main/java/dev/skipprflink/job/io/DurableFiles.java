@@ -12,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -73,6 +74,15 @@ public final class DurableFiles {
       Files.deleteIfExists(temporary);
     }
     syncDirectory(file.getParent());
+  }
+
+  /** The file's content, or nothing if it is missing. */
+  public static Optional<byte[]> read(Path file) throws IOException {
+    try {
+      return Optional.of(Files.readAllBytes(file));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
   }
 
   /** The finished files of a directory, sorted by name; none if the directory is missing. */

@@ -1,0 +1,54 @@
+package dev.skipprflink.job.connector;
+
+import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.log.Marker;
+import dev.skipprflink.job.schema.TableSchema;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where one pipeline's tables are delivered. It travels in job graphs, so it holds settings and no
+ * connections. Failures are {@link dev.skipprflink.config.SkipprException}s, transient where an
+ * outage may be the cause.
+ */
+public interface Destination extends Serializable {
+  /** Writes one part of a range. Closing it unfinished discards what it wrote. */
+  interface PartWriter extends AutoCloseable {
+    /** Does not take ownership. The batch may lack columns that the schema has gained since. */
+    void write(RowBatch batch);
+
+    /** Makes the part durable but not visible, and returns what {@link #commit} needs to know. */
+    String finish();
+
+    @Override
+    void close();
+  }
+
+  /** Names the table and its place, for messages. */
+  String describe(String table);
+
+  /** The tables that hold a marker of this pipeline. */
+  List<String> markedTables();
+
+  /** The durable marker, never from a cache. Refuses a table that must not be written to. */
+  Optional<Marker> marker(String table);
+
+  /** The schema that this pipeline last gave the table, if the destination keeps it. */
+  Optional<TableSchema> schema(String table);
+
+  /** Creates the table, or adds the columns that it lacks. */
+  void prepare(String table, TableSchema schema);
+
+  /** Starts a part for a table that has been prepared for this schema. */
+  PartWriter openPart(String table, TableSchema schema);
+
+  /**
+   * In one atomic step: checks that the marker is {@code from}, makes the parts visible, and sets
+   * the marker to {@code to}. After a failure the commit may or may not have happened; only the
+   * marker tells, so the parts must not be deleted.
+   *
+   * @throws MarkerMovedException if the marker is not {@code from}
+   */
+  void commit(String table, Optional<Marker> from, Marker to, List<String> parts);
+}

@@ -1,0 +1,35 @@
+package dev.skipprflink.job.connector;
+
+import dev.skipprflink.job.decode.Lines;
+import dev.skipprflink.job.log.Position;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+
+/**
+ * What a pipeline reads. It travels in job graphs. A source keeps no state of its own: each attempt
+ * gets a new enumerator and new readers, and is told what the log holds. Splits are never handed
+ * back, and never stored.
+ */
+public interface RecordSource<SplitT extends SourceSplit & Serializable> extends Serializable {
+  /** Shows discovery some or all of the records, the same ones each time. Consumes nothing. */
+  void sample(Consumer<Lines> sink);
+
+  /** How many bytes there are to read beyond these positions, if the source can tell. */
+  OptionalLong backlog(Map<String, Position> positions);
+
+  /**
+   * Hands out what the positions do not cover: with {@code once}, of what the source holds now;
+   * otherwise for ever.
+   */
+  SplitEnumerator<SplitT, Void> enumerator(
+      SplitEnumeratorContext<SplitT> context, Map<String, Position> positions, boolean once);
+
+  SourceReader<Chunk, SplitT> reader(SourceReaderContext context);
+}

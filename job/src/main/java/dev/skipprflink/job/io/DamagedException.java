@@ -1,0 +1,32 @@
+package dev.skipprflink.job.io;
+
+import dev.skipprflink.config.SkipprException;
+
+/** Stored bytes are not as they were written. Nothing is skipped or repaired by guessing. */
+public final class DamagedException extends SkipprException {
+  private static final long serialVersionUID = 1L;
+
+  public DamagedException(String what, String why) {
+    super(
+        "Found an integrity check mismatch in "
+            + what
+            + ": "
+            + why
+            + ". Restore it from a backup. Rows already in the destination are not affected;"
+            + " RESET PIPELINE discards the log and reads the source again.");
+  }
+
+  /** Refuses a format from a later release, which is not damage. */
+  public static void checkVersion(String what, int found, int newestKnown) {
+    if (found > newestKnown) {
+      throw new SkipprException(
+          "Cannot read "
+              + what
+              + ": it has format version "
+              + found
+              + ", and this release reads up to "
+              + newestKnown
+              + ". Upgrade skipprd.");
+    }
+  }
+}

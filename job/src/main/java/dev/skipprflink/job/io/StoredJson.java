@@ -1,0 +1,88 @@
+package dev.skipprflink.job.io;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.skipprflink.config.SkipprException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
+
+/**
+ * The envelope of every stored JSON document: {@code {"version":1,"crc32c":"…","content":…}}. The
+ * checksum covers the bytes of the content, so a changed digit is found and not believed.
+ */
+public final class StoredJson {
+  public static final int VERSION = 1;
+
+  private static final Pattern VERSIONED = Pattern.compile("\\{\"version\":(\\d{1,9})[,}]");
+  private static final Pattern HEADER =
+      Pattern.compile("\\{\"version\":1,\"crc32c\":\"(\\p{XDigit}{8})\",\"content\":");
+  private static final int MAX_HEADER_BYTES = 64;
+
+  // Column names are users' text, and may be as long as a record.
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper(
+          JsonFactory.builder()
+              .streamReadConstraints(
+                  StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+              .build());
+
+  private StoredJson() {}
+
+  public static byte[] write(Object content) {
+    byte[] json;
+    try {
+      json = MAPPER.writeValueAsBytes(content);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    String header =
+        "{\"version\":"
+            + VERSION
+            + ",\"crc32c\":\""
+            + checksum(json, 0, json.length)
+            + "\",\"content\":";
+    ByteArrayOutputStream document = new ByteArrayOutputStream(json.length + MAX_HEADER_BYTES);
+    document.writeBytes(header.getBytes(US_ASCII));
+    document.writeBytes(json);
+    document.write('}');
+    return document.toByteArray();
+  }
+
+  /** Reads a document. {@code what} names it in errors, such as "entry 7 of the log in /data". */
+  public static <T> T read(byte[] document, Class<T> type, String what) {
+    String start = new String(document, 0, Math.min(document.length, MAX_HEADER_BYTES), US_ASCII);
+    Matcher versioned = VERSIONED.matcher(start);
+    if (versioned.lookingAt()) {
+      DamagedException.checkVersion(what, Integer.parseInt(versioned.group(1)), VERSION);
+    }
+    Matcher header = HEADER.matcher(start);
+    if (!header.lookingAt() || document[document.length - 1] != '}') {
+      throw new DamagedException(what, "it is cut short or is not one of our documents");
+    }
+    int length = document.length - header.end() - 1;
+    if (!checksum(document, header.end(), length).equals(header.group(1))) {
+      throw new DamagedException(what, "its checksum is wrong");
+    }
+    try {
+      return MAPPER.readValue(document, header.end(), length, type);
+    } catch (IOException e) {
+      throw new SkipprException(
+          "Cannot understand " + what + ". A newer release may have written it: upgrade skipprd.",
+          e);
+    }
+  }
+
+  private static String checksum(byte[] bytes, int offset, int length) {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes, offset, length);
+    return HexFormat.of().toHexDigits((int) crc.getValue());
+  }
+}

@@ -1,0 +1,8 @@
+package dev.skipprflink.job.log;
+
+import java.io.Serializable;
+
+/** Names one entry. The id tells it from another of the same number in a restored copy. */
+public record EntryRef(long number, String id) implements Serializable {
+  static final EntryRef NONE = new EntryRef(0, "");
+}

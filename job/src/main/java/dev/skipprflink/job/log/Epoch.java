@@ -1,0 +1,8 @@
+package dev.skipprflink.job.log;
+
+import java.io.Serializable;
+
+/** One attempt of a run. Only the log's newest epoch may commit rows. */
+public record Epoch(Run run, int attempt) implements Serializable {
+  static final Epoch NONE = new Epoch(Run.NONE, 0);
+}

@@ -1,0 +1,161 @@
+package dev.skipprflink.job.log;
+
+import dev.skipprflink.config.TransientException;
+import dev.skipprflink.job.io.IoFailures;
+import dev.skipprflink.job.log.store.LogLocation;
+import dev.skipprflink.job.schema.SchemaRegistry;
+import dev.skipprflink.job.schema.TableSchema;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * One pipeline's write-ahead log, the only truth about what has been ingested. Any number of
+ * instances, in any processes, may read and append at once; one instance serves one thread.
+ *
+ * <p>Every append decides what to write from the newest state, and decides again if it loses the
+ * race for the next number.
+ */
+public final class Log implements SchemaRegistry {
+  private final LogLocation location;
+  private final Journal journal;
+
+  private Log(LogLocation location) {
+    this.location = location;
+    this.journal = new Journal(location);
+  }
+
+  /** Reads the log up to its head. A log that does not exist is empty; nothing is created. */
+  public static Log open(LogLocation location) {
+    Log log = new Log(location);
+    try {
+      log.journal.open();
+    } catch (IOException e) {
+      throw log.cannot("read", e);
+    }
+    return log;
+  }
+
+  public LogLocation location() {
+    return location;
+  }
+
+  /** The state as last read or written. */
+  public LogState state() {
+    return journal.state();
+  }
+
+  /** Reads what others have appended. */
+  public LogState refresh() {
+    try {
+      journal.catchUp();
+    } catch (IOException e) {
+      throw cannot("read", e);
+    }
+    return state();
+  }
+
+  /** A run that would supersede all so far. Nothing is stored until it starts an epoch. */
+  public Run nextRun() {
+    return state().epoch().run().next();
+  }
+
+  /** Fences every earlier writer. Only the positions read after this are safe to resume from. */
+  public Epoch startEpoch(Run run) {
+    append(
+        state -> {
+          failIfSuperseded(state, run);
+          int attempt = state.epoch().run().equals(run) ? state.epoch().attempt() + 1 : 1;
+          return Optional.of(new Change.EpochStarted(new Epoch(run, attempt)));
+        });
+    return state().epoch();
+  }
+
+  /** Makes the rows visible. It fails, with nothing stored, unless their epoch is the newest. */
+  public void commit(Change.RowsCommitted rows) {
+    append(
+        state -> {
+          failIfSuperseded(state, rows.epoch().run());
+          if (!state.admits(rows.epoch())) {
+            throw new TransientException(
+                "Attempt "
+                    + rows.epoch().attempt()
+                    + " of this run may no longer write to the log in "
+                    + location.describe()
+                    + ". Run the command again.");
+          }
+          // An entry that cannot be folded would make the log unreadable, so try the fold first.
+          rows.positions()
+              .forEach(
+                  (key, read) -> {
+                    Position known = state.positions().get(key);
+                    if (known != null) {
+                      known.merge(read);
+                    }
+                  });
+          return Optional.of(rows);
+        });
+  }
+
+  /** Records that the run will commit no more rows, unless that is known already. */
+  public void endRun(Run run) {
+    append(state -> state.isOver(run) ? Optional.empty() : Optional.of(new Change.RunEnded(run)));
+  }
+
+  @Override
+  public TableSchema schema(String table) {
+    return state().table(table).schema();
+  }
+
+  @Override
+  public TableSchema evolve(String table, UnaryOperator<TableSchema> change) {
+    append(
+        state -> {
+          TableSchema current = state.table(table).schema();
+          TableSchema next = change.apply(current);
+          return next.equals(current)
+              ? Optional.empty()
+              : Optional.of(new Change.SchemaChanged(table, next));
+        });
+    return schema(table);
+  }
+
+  /** Starts over: see {@link Change.Reset}. */
+  public void reset(Map<String, Marker> markers, Map<String, TableSchema> schemas) {
+    append(state -> Optional.of(new Change.Reset(state.epoch().run().next(), markers, schemas)));
+  }
+
+  /** Only {@link Reclaimer} may call this, having checked that nobody needs these commits. */
+  void forget(String table, long through) {
+    append(
+        state ->
+            state.table(table).hasCommitsThrough(through)
+                ? Optional.of(new Change.Reclaimed(table, through))
+                : Optional.empty());
+  }
+
+  private void append(Function<LogState, Optional<Change>> decide) {
+    try {
+      journal.catchUp();
+      journal.summarizeIfDue(); // First, so that a failure here never hides a successful append.
+      Optional<Change> change;
+      do {
+        change = decide.apply(state());
+      } while (change.isPresent() && !journal.tryAppend(change.get(), System.currentTimeMillis()));
+    } catch (IOException e) {
+      throw cannot("write", e);
+    }
+  }
+
+  private void failIfSuperseded(LogState state, Run run) {
+    if (state.isSuperseded(run)) {
+      throw new SupersededException(run, location.describe());
+    }
+  }
+
+  TransientException cannot(String verb, IOException cause) {
+    return IoFailures.cannot(verb + " the log in " + location.describe(), cause);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.skipprflink.job.log;
+
+import dev.skipprflink.job.log.store.BlobStore;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+
+/** Deletes the segments that nobody needs. Safe to run anywhere, at any time, and to kill. */
+public final class Reclaimer {
+  private final Log log;
+  private final Clock clock;
+  private final BlobStore blobs;
+
+  public Reclaimer(Log log, Clock clock) {
+    this.log = log;
+    this.clock = clock;
+    this.blobs = log.location().blobs();
+  }
+
+  /**
+   * Reclaims the table's commits up to {@code deliveredThrough}, short of any that a reader has
+   * pinned. That number must come from a marker that was read before this call: a reader who pins
+   * later then loads a table that already holds those rows.
+   *
+   * @return whether all of them are reclaimed now
+   */
+  public boolean reclaim(String table, long deliveredThrough) {
+    try {
+      deleteReleased();
+      long through = deliveredThrough;
+      for (Pin.Lease lease : Pin.live(log.location(), clock)) {
+        if (lease.table().equals(table)) {
+          through = Math.min(through, lease.after());
+        }
+      }
+      log.forget(table, through);
+      deleteReleased();
+      return !log.state().table(table).hasCommitsThrough(deliveredThrough);
+    } catch (IOException e) {
+      throw log.cannot("clean up", e);
+    }
+  }
+
+  /** Deletes the segments that no entry holds and that no epoch can still commit. */
+  public void sweep() {
+    try {
+      // Listed first: a segment's epoch starts before the segment does, so the state knows it.
+      List<String> segments = blobs.list(SegmentNames.FOLDER);
+      LogState state = log.refresh();
+      if (Pin.live(log.location(), clock).stream()
+          .anyMatch(pin -> pin.after() < state.resetEntry())) {
+        return; // The reader may be in the middle of rows that a reset dropped.
+      }
+      deleteReleased();
+      for (String segment : segments) {
+        if (!state.holds(segment) && isFenced(segment, state)) {
+          blobs.delete(segment);
+        }
+      }
+    } catch (IOException e) {
+      throw log.cannot("clean up", e);
+    }
+  }
+
+  private static boolean isFenced(String segment, LogState state) {
+    return SegmentNames.isSegment(segment)
+        && !(state.admits(state.epoch()) && SegmentNames.belongsTo(segment, state.epoch()));
+  }
+
+  private void deleteReleased() throws IOException {
+    for (String segment : log.state().releasedSegments()) {
+      blobs.delete(segment);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.skipprflink.job.log;
+
+import java.io.Serializable;
+import java.util.UUID;
+
+/**
+ * One submission of a pipeline, fixed in its job graph. The token tells apart two submissions that
+ * chose the same number.
+ */
+public record Run(long number, String token) implements Serializable {
+  static final Run NONE = new Run(0, "");
+
+  /** A new run that will supersede this one. */
+  public Run next() {
+    return new Run(number + 1, UUID.randomUUID().toString());
+  }
+}

@@ -1,0 +1,6 @@
+package dev.skipprflink.job.log;
+
+import java.io.Serializable;
+
+/** The rows of one table in one segment. */
+public record Slice(String table, String segment, long rows, long bytes) implements Serializable {}

@@ -1,0 +1,16 @@
+package dev.skipprflink.job.log;
+
+import java.io.Serializable;
+
+/** The offsets from {@code from} up to, but without, {@code to}. */
+public record Span(long from, long to) implements Serializable {
+  public Span {
+    if (from > to) {
+      throw new IllegalArgumentException("span from " + from + " to " + to);
+    }
+  }
+
+  public long length() {
+    return to - from;
+  }
+}

@@ -1,0 +1,13 @@
+package dev.skipprflink.job.log.store;
+
+import java.io.Serializable;
+
+/** Says where one pipeline's log is. It travels in job graphs, and opens nothing by itself. */
+public interface LogLocation extends Serializable {
+  EntryStore entries();
+
+  BlobStore blobs();
+
+  /** The place, as a user would look for it. */
+  String describe();
+}

@@ -1,0 +1,72 @@
+package dev.skipprflink.job.log.store;
+
+import dev.skipprflink.job.io.DurableFiles;
+import dev.skipprflink.job.io.IoFailures;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Refuses a second run of a pipeline on this machine at once. It is a courtesy: epochs are what
+ * keep two writers from doubling rows. The system frees it when the process dies.
+ */
+public final class WriterLock implements AutoCloseable {
+  // Closing any channel to a file drops the whole process's lock on it, so never open a second.
+  private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+
+  private final Path file;
+  private final FileChannel channel;
+
+  private WriterLock(Path file, FileChannel channel) {
+    this.file = file;
+    this.channel = channel;
+  }
+
+  /** Takes the lock, or returns nothing if another run holds it. */
+  public static Optional<WriterLock> tryAcquire(DiskLogLocation log) {
+    try {
+      DurableFiles.createDirectories(log.path());
+      Path file = log.path().toRealPath().resolve("writer.lock");
+      return HELD_HERE.add(file) ? tryLock(file) : Optional.empty();
+    } catch (IOException e) {
+      throw IoFailures.cannot("write to the data directory " + log.describe(), e);
+    }
+  }
+
+  private static Optional<WriterLock> tryLock(Path file) throws IOException {
+    FileChannel channel = null;
+    boolean locked = false;
+    try {
+      channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      locked = channel.tryLock() != null;
+      return locked ? Optional.of(new WriterLock(file, channel)) : Optional.empty();
+    } finally {
+      if (!locked) {
+        release(file, channel);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      release(file, channel);
+    } catch (IOException e) {
+      throw IoFailures.cannot("release " + file, e);
+    }
+  }
+
+  private static void release(Path file, FileChannel channel) throws IOException {
+    try {
+      if (channel != null) {
+        channel.close();
+      }
+    } finally {
+      HELD_HERE.remove(file);
+    }
+  }
+}

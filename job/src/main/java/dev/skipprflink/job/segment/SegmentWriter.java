@@ -1,0 +1,71 @@
+package dev.skipprflink.job.segment;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.skipprflink.job.batch.ArrowStreams;
+import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.io.StoredJson;
+import dev.skipprflink.job.log.Slice;
+import dev.skipprflink.job.log.store.BlobStore;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes batches of any tables into one segment. Closing it unfinished discards the segment. */
+public final class SegmentWriter implements Closeable {
+  private final String name;
+  private final BlobStore.Upload upload;
+  private final ChecksummingChannel out;
+  private final List<SegmentIndex.Frame> frames = new ArrayList<>();
+
+  public SegmentWriter(BlobStore blobs, String name) throws IOException {
+    this.name = name;
+    this.upload = blobs.create(name);
+    this.out = new ChecksummingChannel(upload);
+    ByteBuffer header = ByteBuffer.allocate(SegmentIndex.HEADER_BYTES);
+    out.write(header.put(SegmentIndex.MAGIC.getBytes(US_ASCII)).put(SegmentIndex.VERSION).flip());
+    out.takeChecksum();
+  }
+
+  /** Does not take ownership of the batch. */
+  public void write(RowBatch batch) throws IOException {
+    long offset = out.position();
+    ArrowStreams.write(batch, out);
+    int length = Math.toIntExact(out.position() - offset);
+    frames.add(
+        new SegmentIndex.Frame(
+            batch.table(), offset, length, batch.rowCount(), out.takeChecksum()));
+  }
+
+  public long size() {
+    return out.position();
+  }
+
+  /** Makes the segment durable, and returns what an entry must name to commit it. */
+  public List<Slice> finish() throws IOException {
+    byte[] index = StoredJson.write(new SegmentIndex(name, frames));
+    out.write(ByteBuffer.wrap(index));
+    ByteBuffer trailer = ByteBuffer.allocate(SegmentIndex.TRAILER_BYTES);
+    out.write(trailer.putInt(index.length).put(SegmentIndex.MAGIC.getBytes(US_ASCII)).flip());
+    out.flush();
+    upload.finish();
+
+    Map<String, Slice> slices = new LinkedHashMap<>();
+    for (SegmentIndex.Frame frame : frames) {
+      slices.merge(
+          frame.table(),
+          new Slice(frame.table(), name, frame.rows(), frame.length()),
+          (a, b) -> new Slice(a.table(), name, a.rows() + b.rows(), a.bytes() + b.bytes()));
+    }
+    return List.copyOf(slices.values());
+  }
+
+  @Override
+  public void close() throws IOException {
+    upload.close();
+  }
+}

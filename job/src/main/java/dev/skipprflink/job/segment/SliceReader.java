@@ -1,0 +1,117 @@
+package dev.skipprflink.job.segment;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.skipprflink.job.batch.ArrowStreams;
+import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.io.DamagedException;
+import dev.skipprflink.job.io.IoFailures;
+import dev.skipprflink.job.io.StoredJson;
+import dev.skipprflink.job.log.Slice;
+import dev.skipprflink.job.log.store.LogLocation;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.NoSuchFileException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.CRC32C;
+import org.apache.arrow.memory.ArrowBuf;
+
+/** Reads the batches of one slice, in order. No byte is used before its checksum has matched. */
+public final class SliceReader implements AutoCloseable {
+  private final Slice slice;
+  private final String what;
+  private final SeekableByteChannel channel;
+  private Iterator<SegmentIndex.Frame> frames;
+
+  public SliceReader(LogLocation log, Slice slice) {
+    this.slice = slice;
+    this.what = log.describe() + "/" + slice.segment();
+    try {
+      this.channel = log.blobs().open(slice.segment());
+    } catch (NoSuchFileException e) {
+      throw new DamagedException(what, "the file is missing");
+    } catch (IOException e) {
+      throw IoFailures.cannot("read " + what, e);
+    }
+  }
+
+  /** The next batch, which the caller must close; nothing after the last. */
+  public Optional<RowBatch> next() {
+    try {
+      if (frames == null) {
+        frames = readIndex().iterator();
+      }
+      return frames.hasNext() ? Optional.of(read(frames.next())) : Optional.empty();
+    } catch (IOException e) {
+      throw IoFailures.cannot("read " + what, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw IoFailures.cannot("close " + what, e);
+    }
+  }
+
+  private List<SegmentIndex.Frame> readIndex() throws IOException {
+    long size = channel.size();
+    ByteBuffer header = readAt(0, ByteBuffer.allocate(SegmentIndex.HEADER_BYTES));
+    expectMagic(header);
+    int version = Byte.toUnsignedInt(header.get());
+    DamagedException.checkVersion(what, version, SegmentIndex.VERSION);
+
+    long trailerOffset = size - SegmentIndex.TRAILER_BYTES;
+    ByteBuffer trailer = readAt(trailerOffset, ByteBuffer.allocate(SegmentIndex.TRAILER_BYTES));
+    int length = trailer.getInt();
+    expectMagic(trailer);
+    if (version == 0 || length < 0 || length > trailerOffset) {
+      throw new DamagedException(what, "its header or trailer is wrong");
+    }
+    byte[] document = readAt(trailerOffset - length, ByteBuffer.allocate(length)).array();
+    SegmentIndex index = StoredJson.read(document, SegmentIndex.class, what);
+
+    List<SegmentIndex.Frame> mine =
+        index.frames().stream().filter(frame -> frame.table().equals(slice.table())).toList();
+    if (!index.segment().equals(slice.segment())
+        || mine.stream().mapToLong(SegmentIndex.Frame::rows).sum() != slice.rows()) {
+      throw new DamagedException(what, "it is not the segment that the log names");
+    }
+    return mine;
+  }
+
+  private RowBatch read(SegmentIndex.Frame frame) throws IOException {
+    try (ArrowBuf bytes = RowBatch.ALLOCATOR.buffer(frame.length())) {
+      CRC32C crc = new CRC32C();
+      crc.update(readAt(frame.offset(), bytes.nioBuffer(0, frame.length())));
+      if (crc.getValue() != frame.crc32c()) {
+        throw new DamagedException(
+            what, "the checksum of the batch at byte " + frame.offset() + " is wrong");
+      }
+      return ArrowStreams.read(slice.table(), bytes, frame.length());
+    }
+  }
+
+  private ByteBuffer readAt(long offset, ByteBuffer target) throws IOException {
+    channel.position(Math.max(offset, 0));
+    while (target.hasRemaining()) {
+      if (offset < 0 || channel.read(target) < 0) {
+        throw new DamagedException(what, "the file is cut short");
+      }
+    }
+    return target.flip();
+  }
+
+  private void expectMagic(ByteBuffer bytes) {
+    byte[] magic = new byte[SegmentIndex.MAGIC.length()];
+    bytes.get(magic);
+    if (!SegmentIndex.MAGIC.equals(new String(magic, US_ASCII))) {
+      throw new DamagedException(what, "the file is cut short or overwritten");
+    }
+  }
+}
