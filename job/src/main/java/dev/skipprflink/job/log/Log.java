@@ -99,6 +99,11 @@ public final class Log implements SchemaRegistry {
         });
   }
 
+  /** Fails if a newer run or a reset has taken over. */
+  public void checkNotSuperseded(Run run) {
+    failIfSuperseded(refresh(), run);
+  }
+
   /** Records that the run will commit no more rows, unless that is known already. */
   public void endRun(Run run) {
     append(state -> state.isOver(run) ? Optional.empty() : Optional.of(new Change.RunEnded(run)));

@@ -1,0 +1,24 @@
+package dev.skipprflink.job.connector;
+
+import dev.skipprflink.config.ConnectorSettings;
+import dev.skipprflink.config.ConnectorType;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** An outside system, found by {@link ServiceLoader}. Loading one must load none of its clients. */
+public interface Connector {
+  ConnectorType type();
+
+  /** What a connector may need to know beyond its own settings. */
+  record Context(PipelineId pipeline, Path workingDirectory, Duration syncFrequency) {}
+
+  /** A connector under {@code data_sources}. */
+  interface ForSource extends Connector {
+    RecordSource<?> source(ConnectorSettings settings, Context context);
+  }
+
+  /** A connector under {@code data_sinks} or {@code deadletter_sinks}. */
+  interface ForSink extends Connector {
+    Destination destination(ConnectorSettings settings, Context context);
+  }
+}

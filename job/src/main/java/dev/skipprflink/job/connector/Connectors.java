@@ -1,0 +1,44 @@
+package dev.skipprflink.job.connector;
+
+import dev.skipprflink.config.Connection;
+import dev.skipprflink.config.ConnectorType;
+import dev.skipprflink.config.PipelineConfig;
+import dev.skipprflink.job.log.store.DiskLogLocation;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.function.Function;
+
+/** The connectors on the class path. */
+public final class Connectors {
+  private final Map<ConnectorType, Connector> byType = new LinkedHashMap<>();
+
+  public Connectors() {
+    ServiceLoader.load(Connector.class)
+        .forEach(connector -> byType.put(connector.type(), connector));
+  }
+
+  public List<ConnectorType> types() {
+    return List.copyOf(byType.keySet());
+  }
+
+  /** Binds a pipeline's config to its connectors and its log. Nothing is opened. */
+  public Pipeline bind(PipelineConfig config, Path workingDirectory) {
+    PipelineId id = new PipelineId(config.workspace(), config.name());
+    Connector.Context context = new Connector.Context(id, workingDirectory, config.syncFrequency());
+    Function<Connection, Destination> destination =
+        sink -> ((Connector.ForSink) byType.get(sink.type())).destination(sink.settings(), context);
+    Connection source = config.source();
+    return new Pipeline(
+        id,
+        DiskLogLocation.of(config.dataDir(), config.workspace(), config.name()),
+        ((Connector.ForSource) byType.get(source.type())).source(source.settings(), context),
+        new Routes(
+            config.name(),
+            config.sink().map(destination),
+            config.deadletterSink().map(destination)),
+        new Pipeline.Buffer(config.bufferThresholdBytes(), config.bufferThresholdAge()));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.skipprflink.job.delivery;
+
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.connector.Routes;
+import dev.skipprflink.job.flink.JobFailures;
+import dev.skipprflink.job.flink.PullEnumerator;
+import dev.skipprflink.job.flink.StatelessSource;
+import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.Run;
+import dev.skipprflink.job.log.store.LogLocation;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.core.io.InputStatus;
+
+/** Emits the parts that the planner cuts, one at a time to each subtask that is free. */
+final class PartSource extends StatelessSource<Part, Part> {
+  private static final long serialVersionUID = 1L;
+
+  private final LogLocation location;
+  private final Routes routes;
+  private final Pipeline.Buffer buffer;
+  private final Run follows;
+
+  PartSource(Pipeline pipeline, Run follows, JobFailures failures) {
+    super(failures);
+    this.location = pipeline.log();
+    this.routes = pipeline.routes();
+    this.buffer = pipeline.buffer();
+    this.follows = follows;
+  }
+
+  @Override
+  public Boundedness getBoundedness() {
+    return Boundedness.CONTINUOUS_UNBOUNDED;
+  }
+
+  @Override
+  protected SplitEnumerator<?, Void> startAttempt(SplitEnumeratorContext<Part> context) {
+    return new PullEnumerator<>(
+        context,
+        new RangePlanner(
+            Log.open(location),
+            routes,
+            buffer,
+            follows,
+            context.currentParallelism(),
+            Clock.systemUTC()));
+  }
+
+  @Override
+  public SourceReader<Part, Part> createReader(SourceReaderContext context) {
+    return new Reader(context);
+  }
+
+  /**
+   * The writer is chained to this reader, so a part is written by the time the next is asked for.
+   */
+  private static final class Reader implements SourceReader<Part, Part> {
+    private final SourceReaderContext context;
+    private final Deque<Part> parts = new ArrayDeque<>();
+    private CompletableFuture<Void> available = new CompletableFuture<>();
+    private boolean noMore;
+
+    Reader(SourceReaderContext context) {
+      this.context = context;
+    }
+
+    @Override
+    public void start() {
+      context.sendSplitRequest();
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<Part> output) {
+      if (!parts.isEmpty()) {
+        output.collect(parts.remove());
+        context.sendSplitRequest();
+        return InputStatus.MORE_AVAILABLE;
+      }
+      if (noMore) {
+        return InputStatus.END_OF_INPUT;
+      }
+      if (available.isDone()) {
+        available = new CompletableFuture<>();
+      }
+      return InputStatus.NOTHING_AVAILABLE;
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+      return available;
+    }
+
+    @Override
+    public void addSplits(List<Part> splits) {
+      parts.addAll(splits);
+      available.complete(null);
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {
+      noMore = true;
+      available.complete(null);
+    }
+
+    @Override
+    public List<Part> snapshotState(long checkpointId) {
+      return List.of();
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,107 @@
+package dev.skipprflink.job.delivery;
+
+import dev.skipprflink.job.connector.Destination;
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.connector.Routes;
+import dev.skipprflink.job.flink.BarrierOperator;
+import dev.skipprflink.job.flink.JobFailures;
+import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.Reclaimer;
+import dev.skipprflink.job.log.store.LogLocation;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Commits a table's ranges in order, each as soon as all its parts are here, and then reclaims
+ * them. It trusts nothing that it remembers: the destination checks the marker inside the commit.
+ */
+final class TableCommitter extends BarrierOperator<WrittenPart, Void> {
+  private static final long serialVersionUID = 1L;
+  private static final Logger LOG = LoggerFactory.getLogger(TableCommitter.class);
+  private static final long RECLAIM_RETRY_MILLIS = 5_000;
+
+  private final LogLocation location;
+  private final Routes routes;
+
+  private transient Reclaimer reclaimer;
+  private transient Map<String, Inbox> inboxes;
+
+  /** Per table, how far it is delivered, while a reader's pin keeps that from being reclaimed. */
+  private transient Map<String, Long> unreclaimed;
+
+  TableCommitter(Pipeline pipeline, JobFailures failures) {
+    super(failures);
+    this.location = pipeline.log();
+    this.routes = pipeline.routes();
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    inboxes = new HashMap<>();
+    unreclaimed = new HashMap<>();
+    failures.run(
+        () -> {
+          Log log = Log.open(location);
+          reclaimer = new Reclaimer(log, Clock.systemUTC());
+          Delivered.readAll(log, routes)
+              .forEach((table, delivered) -> unreclaimed.put(table, delivered.through()));
+        });
+    var unused =
+        getProcessingTimeService()
+            .scheduleWithFixedDelay(time -> failures.run(this::flush), 0, RECLAIM_RETRY_MILLIS);
+  }
+
+  @Override
+  protected void process(WrittenPart part) {
+    Inbox inbox = inboxes.computeIfAbsent(part.range().table(), table -> new Inbox());
+    inbox.add(part);
+    for (List<WrittenPart> parts = inbox.takeNext(); !parts.isEmpty(); parts = inbox.takeNext()) {
+      commit(parts.get(0).range(), parts.stream().map(WrittenPart::receipt).toList());
+    }
+  }
+
+  private void commit(Range range, List<String> receipts) {
+    Destination destination = routes.of(range.table()).orElseThrow();
+    destination.commit(range.table(), Optional.ofNullable(range.from()), range.to(), receipts);
+    LOG.info(
+        "Delivered {} through entry {}",
+        destination.describe(range.table()),
+        range.to().entry().number());
+    unreclaimed.put(range.table(), range.to().entry().number());
+    flush();
+  }
+
+  @Override
+  protected void flush() {
+    unreclaimed.entrySet().removeIf(table -> reclaimer.reclaim(table.getKey(), table.getValue()));
+  }
+
+  /** One table's parts that wait for the rest of their range, or for the range before. */
+  private static final class Inbox {
+    private final Map<Long, Map<Integer, WrittenPart>> bySequence = new HashMap<>();
+    private long next;
+
+    void add(WrittenPart part) {
+      bySequence
+          .computeIfAbsent(part.range().sequence(), sequence -> new TreeMap<>())
+          .put(part.number(), part);
+    }
+
+    /** The parts of the next range if all are here, or else none. */
+    List<WrittenPart> takeNext() {
+      List<WrittenPart> parts = List.copyOf(bySequence.getOrDefault(next, Map.of()).values());
+      if (parts.isEmpty() || parts.size() < parts.get(0).range().parts()) {
+        return List.of();
+      }
+      bySequence.remove(next++);
+      return parts;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.skipprflink.job.flink;
+
+import java.time.Duration;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** The Flink settings of our jobs: defaults below the cluster's own, and fixed ones above them. */
+public final class JobSettings {
+  private JobSettings() {}
+
+  /** With {@code once}, a job gives up after a few failures; otherwise it waits out an outage. */
+  public static StreamExecutionEnvironment environment(
+      Configuration cluster, String name, boolean once) {
+    Configuration settings = new Configuration();
+    settings.set(
+        RestartStrategyOptions.RESTART_STRATEGY, once ? "fixed-delay" : "exponential-delay");
+    settings.set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, 3);
+    settings.set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ofMillis(300));
+    settings.set(
+        RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
+        Duration.ofSeconds(30));
+    settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1));
+    settings.addAll(cluster);
+
+    settings.set(PipelineOptions.NAME, name);
+    settings.set(PipelineOptions.GENERIC_TYPES, false);
+    settings.set(PipelineOptions.OBJECT_REUSE, true);
+    settings.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+    // A barrier must not overtake the segments that it commits.
+    settings.set(
+        CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE);
+    settings.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+    settings.set(JobManagerOptions.EXECUTION_FAILOVER_STRATEGY, "full");
+    return new StreamExecutionEnvironment(settings);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.skipprflink.job.ingest;
+
+import dev.skipprflink.job.connector.Chunk;
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.decode.JsonLinesDecoder;
+import dev.skipprflink.job.flink.BarrierOperator;
+import dev.skipprflink.job.flink.JobFailures;
+import dev.skipprflink.job.log.Epoch;
+import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.Position;
+import dev.skipprflink.job.log.Span;
+import dev.skipprflink.job.log.store.LogLocation;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Turns chunks into batches of rows and deadletters. Schema changes go straight to the log. */
+final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
+  private static final long serialVersionUID = 1L;
+
+  private final LogLocation location;
+  private final String table;
+  private final String deadletterTable;
+
+  private transient JsonLinesDecoder decoder;
+  private transient Epoch epoch;
+  private transient Map<String, Position> positions;
+  private transient long sourceBytes;
+
+  DecodeOperator(Pipeline pipeline, JobFailures failures) {
+    super(failures);
+    this.location = pipeline.log();
+    this.table = pipeline.rowTable();
+    this.deadletterTable = pipeline.deadletterTable();
+  }
+
+  @Override
+  protected void process(EpochChunk value) {
+    if (decoder == null) {
+      epoch = value.epoch();
+      positions = new HashMap<>();
+      decoder =
+          new JsonLinesDecoder(
+              table,
+              deadletterTable,
+              Log.open(location),
+              Clock.systemUTC(),
+              batch -> emit(new Decoded.Rows(epoch, batch)));
+    }
+    Chunk chunk = value.chunk();
+    decoder.decode(chunk.lines());
+    positions.merge(chunk.key(), chunk.position(), Position::merge);
+    sourceBytes += chunk.position().spans().stream().mapToLong(Span::length).sum();
+  }
+
+  @Override
+  protected void flush() {
+    if (decoder != null && !positions.isEmpty()) {
+      decoder.flush();
+      emit(new Decoded.Covered(epoch, positions, sourceBytes));
+      positions = new HashMap<>();
+      sourceBytes = 0;
+    }
+  }
+
+  @Override
+  public void close() throws Exception {
+    if (decoder != null) {
+      decoder.close();
+    }
+    super.close();
+  }
+}
