@@ -1,0 +1,233 @@
+package dev.skipprflink.connector.iceberg;
+
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.connector.Destination;
+import dev.skipprflink.job.connector.MarkerMovedException;
+import dev.skipprflink.job.connector.PipelineId;
+import dev.skipprflink.job.log.Marker;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.TableSchema;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One pipeline's tables in one namespace of an Iceberg catalog. */
+public final class IcebergDestination implements Destination {
+  private static final long serialVersionUID = 1L;
+  private static final Logger LOG = LoggerFactory.getLogger(IcebergDestination.class);
+
+  private static final String SUMMARY_PIPELINE = "skippr.pipeline";
+  private static final String SUMMARY_ENTRIES = "skippr.wal-slices";
+
+  private final Lake lake;
+  private final String namespace;
+  private final PipelineId pipeline;
+
+  IcebergDestination(Lake lake, String namespace, PipelineId pipeline) {
+    this.lake = lake;
+    this.namespace = namespace;
+    this.pipeline = pipeline;
+  }
+
+  /** Loads the table's newest version, and changes nothing. Refuses a table that is not ours. */
+  public Optional<LakeTable> load(String table) {
+    Optional<LakeTable> loaded = find(table);
+    if (loaded.isPresent()
+        && hasRows(loaded.get().table())
+        && !PipelineProperties.hasAnyMarker(loaded.get().table().properties())) {
+      throw new SkipprException(
+          "Pipeline '"
+              + pipeline.name()
+              + "' will not use "
+              + describe(table)
+              + ", because it has rows that no pipeline wrote. Give the sink another table_namespace, or drop"
+              + " the table. Taking a table over with 'adopt: true' is not supported yet.");
+    }
+    return loaded;
+  }
+
+  @Override
+  public String describe(String table) {
+    return lake.describe(identifier(table));
+  }
+
+  @Override
+  public List<String> markedTables() {
+    return IcebergFailures.attempt(
+            "list the tables of " + namespace,
+            () -> lake.catalog().listTables(Namespace.of(namespace)))
+        .stream()
+        .map(TableIdentifier::name)
+        .filter(table -> find(table).flatMap(LakeTable::marker).isPresent())
+        .toList();
+  }
+
+  @Override
+  public Optional<Marker> marker(String table) {
+    Optional<LakeTable> loaded = load(table);
+    Optional<Marker> marker = loaded.flatMap(LakeTable::marker);
+    if (marker.isPresent()) {
+      lake.repair(identifier(table));
+      warnIfRolledBack(table, loaded.get().table(), marker.get());
+    }
+    return marker;
+  }
+
+  @Override
+  public Optional<TableSchema> schema(String table) {
+    return find(table).map(LakeTable::storedSchema);
+  }
+
+  @Override
+  public void prepare(String table, TableSchema schema) {
+    IcebergFailures.attempt(
+        "write to " + describe(table),
+        () -> {
+          Optional<LakeTable> loaded = load(table);
+          if (loaded.isPresent()
+              && loaded.get().marker().isEmpty()
+              && hasRows(loaded.get().table())) {
+            LOG.warn(
+                "Pipeline '{}' of workspace '{}' starts over in {}, which keeps the rows of another workspace or pipeline.",
+                pipeline.name(),
+                pipeline.workspace(),
+                describe(table));
+          }
+          Transaction transaction =
+              loaded
+                  .map(found -> found.table().newTransaction())
+                  .orElseGet(() -> create(table, schema));
+          evolve(transaction, table, schema);
+          transaction.commitTransaction();
+          return null;
+        });
+  }
+
+  @Override
+  public PartWriter openPart(String table, TableSchema schema) {
+    return new IcebergPartWriter(existing(table), schema, describe(table));
+  }
+
+  @Override
+  public void commit(String table, Optional<Marker> from, Marker to, List<String> parts) {
+    IcebergFailures.attempt(
+        "commit to " + describe(table),
+        () -> {
+          Transaction transaction = existing(table).table().newTransaction();
+          AppendFiles append = transaction.newAppend();
+          parts.forEach(
+              part -> append.appendFile(IcebergPartWriter.dataFile(part, transaction.table())));
+          append.set(SUMMARY_PIPELINE, pipeline.name());
+          append.set(SUMMARY_ENTRIES, entries(to));
+          // This runs again whenever Iceberg retries on a newer version. It throws an exception of
+          // ours, because after a ValidationException Iceberg would delete manifests that may be
+          // live.
+          append.validateWith(
+              ancestors -> {
+                if (!properties()
+                    .marker(transaction.table().properties(), describe(table))
+                    .equals(from)) {
+                  throw new MarkerMovedException(describe(table));
+                }
+                return true;
+              });
+          append.commit();
+          transaction
+              .updateProperties()
+              .set(properties().markerKey(), PipelineProperties.text(to))
+              .commit();
+          transaction.commitTransaction();
+          return null;
+        });
+  }
+
+  private Transaction create(String table, TableSchema schema) {
+    return lake.catalog()
+        .buildTable(
+            identifier(table), new Schema(IcebergTypes.fields(schema.columns(), Column::id)))
+        .withProperty(TableProperties.FORMAT_VERSION, "2")
+        .createTransaction();
+  }
+
+  /** Adds the missing columns, and stores the links to them in the same commit. */
+  private void evolve(Transaction transaction, String table, TableSchema schema) {
+    LakeTable pending = new LakeTable(transaction.table(), properties(), describe(table));
+    List<ColumnLinks.Missing> missing = pending.links(schema).missing();
+    if (!missing.isEmpty()) {
+      UpdateSchema update = transaction.updateSchema();
+      for (ColumnLinks.Missing each : missing) {
+        String parent =
+            each.parentField().map(pending.table().schema()::findColumnName).orElse(null);
+        update.addColumn(
+            parent, each.column().name(), IcebergTypes.type(each.column(), Column::id));
+      }
+      update.commit();
+    }
+    List<ColumnLinks.Link> links = pending.links(schema).links();
+    if (!links.equals(pending.storedLinks())) {
+      transaction
+          .updateProperties()
+          .set(properties().columnsKey(), PipelineProperties.text(links))
+          .commit();
+    }
+  }
+
+  private void warnIfRolledBack(String name, Table table, Marker marker) {
+    for (Snapshot snapshot : table.snapshots()) {
+      if (entries(marker).equals(snapshot.summary().get(SUMMARY_ENTRIES))
+          && !SnapshotUtil.currentAncestorIds(table).contains(snapshot.snapshotId())) {
+        LOG.warn(
+            "A rollback took delivered rows out of {}. They count as deleted, and are not delivered again.",
+            describe(name));
+      }
+    }
+  }
+
+  private LakeTable existing(String table) {
+    return load(table).orElseThrow(() -> new MarkerMovedException(describe(table)));
+  }
+
+  private Optional<LakeTable> find(String table) {
+    return IcebergFailures.attempt(
+        "read " + describe(table),
+        () -> {
+          try {
+            return Optional.of(
+                new LakeTable(
+                    lake.catalog().loadTable(identifier(table)), properties(), describe(table)));
+          } catch (NoSuchTableException e) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  private static boolean hasRows(Table table) {
+    Snapshot snapshot = table.currentSnapshot();
+    return snapshot != null
+        && (snapshot.summary() == null || !"0".equals(snapshot.summary().get("total-records")));
+  }
+
+  private static String entries(Marker through) {
+    return through.logId() + ":" + through.entry().number();
+  }
+
+  private TableIdentifier identifier(String table) {
+    return TableIdentifier.of(Namespace.of(namespace), table);
+  }
+
+  private PipelineProperties properties() {
+    return new PipelineProperties(pipeline);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.skipprflink.connector.iceberg;
+
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.config.TransientException;
+import dev.skipprflink.job.io.IoFailures;
+import java.io.IOException;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotFoundException;
+
+/** Words Iceberg's failures for the user. */
+public final class IcebergFailures {
+  /** A call into Iceberg. */
+  public interface Step<T> {
+    T call() throws IOException;
+  }
+
+  private IcebergFailures() {}
+
+  /** Runs the step. {@code action} is what it does, such as "write to the table /lake/raw/a". */
+  public static <T> T attempt(String action, Step<T> step) {
+    try {
+      return step.call();
+    } catch (IOException | RuntimeException e) {
+      throw explain(action, e);
+    }
+  }
+
+  private static RuntimeException explain(String action, Exception failure) {
+    if (failure instanceof CommitStateUnknownException) {
+      return new TransientException(
+          "Cannot tell whether the attempt to "
+              + action
+              + " took effect ("
+              + failure.getCause().getMessage()
+              + "). Run the command again: it asks the table, and delivers no row twice.",
+          failure);
+    }
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SkipprException ours) {
+        return ours;
+      }
+      if (cause instanceof IOException io) {
+        return IoFailures.cannot(action, io);
+      }
+    }
+    if (failure instanceof CommitFailedException
+        || failure instanceof AlreadyExistsException
+        || failure instanceof NoSuchTableException
+        || failure instanceof NotFoundException) {
+      return new TransientException(
+          "Cannot " + action + ": " + failure.getMessage() + ". Run the command again.", failure);
+    }
+    return (RuntimeException) failure;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.skipprflink.connector.iceberg;
+
+import dev.skipprflink.job.log.Marker;
+import dev.skipprflink.job.schema.TableSchema;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+
+/**
+ * An Iceberg table as it was loaded. Its snapshot, marker and columns come from one metadata
+ * version, as long as nobody refreshes {@link #table}.
+ */
+public final class LakeTable {
+  private final Table table;
+  private final PipelineProperties properties;
+  private final String description;
+
+  LakeTable(Table table, PipelineProperties properties, String description) {
+    this.table = table;
+    this.properties = properties;
+    this.description = description;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public Optional<Marker> marker() {
+    return properties.marker(table.properties(), description);
+  }
+
+  /** The schema that the pipeline last gave this table, for when the log does not know it. */
+  public TableSchema storedSchema() {
+    return ColumnLinks.schemaOf(table.schema(), storedLinks());
+  }
+
+  /**
+   * The Iceberg schema that reads this table's files in the shape of ours: our names and order,
+   * with the table's field ids. Columns that the table lacks get unused ids, and so read as null.
+   */
+  public Schema projection(TableSchema ours) {
+    ColumnLinks links = links(ours);
+    int lastFieldId = ((HasTableOperations) table).operations().current().lastColumnId();
+    return new Schema(
+        IcebergTypes.fields(
+            ours.columns(), column -> links.fieldId(column).orElse(lastFieldId + column.id())));
+  }
+
+  ColumnLinks links(TableSchema ours) {
+    return new ColumnLinks(ours, table.schema(), storedLinks(), description);
+  }
+
+  List<ColumnLinks.Link> storedLinks() {
+    return properties.links(table.properties(), description);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.skipprflink.connector.iceberg;
+
+import dev.skipprflink.connector.iceberg.local.LocalCatalog;
+import java.nio.file.Path;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** A warehouse on a local disk. */
+record LocalLake(String warehouse) implements Lake {
+  @Override
+  public LocalCatalog catalog() {
+    return new LocalCatalog(Path.of(warehouse));
+  }
+
+  @Override
+  public String describe(TableIdentifier table) {
+    return "the table " + warehouse + "/" + table.namespace() + "/" + table.name();
+  }
+
+  @Override
+  public void repair(TableIdentifier table) {
+    catalog().repairVersionHint(table);
+  }
+}

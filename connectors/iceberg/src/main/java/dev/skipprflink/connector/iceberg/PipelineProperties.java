@@ -1,0 +1,64 @@
+package dev.skipprflink.connector.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipprflink.job.connector.PipelineId;
+import dev.skipprflink.job.io.StoredJson;
+import dev.skipprflink.job.log.Marker;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The two table properties in which a pipeline keeps its marker and its column links. They are not
+ * in snapshot summaries, because compaction and expiry do not carry those forward.
+ */
+record PipelineProperties(PipelineId pipeline) {
+  private static final String MARKER = "skippr.marker.";
+  private static final String COLUMNS = "skippr.columns.";
+
+  private record Links(List<ColumnLinks.Link> links) {}
+
+  static boolean hasAnyMarker(Map<String, String> properties) {
+    return properties.keySet().stream().anyMatch(key -> key.startsWith(MARKER));
+  }
+
+  String markerKey() {
+    return MARKER + suffix();
+  }
+
+  String columnsKey() {
+    return COLUMNS + suffix();
+  }
+
+  Optional<Marker> marker(Map<String, String> properties, String table) {
+    return read(properties, markerKey(), Marker.class, table);
+  }
+
+  List<ColumnLinks.Link> links(Map<String, String> properties, String table) {
+    return read(properties, columnsKey(), Links.class, table).map(Links::links).orElse(List.of());
+  }
+
+  static String text(Marker marker) {
+    return new String(StoredJson.write(marker), UTF_8);
+  }
+
+  static String text(List<ColumnLinks.Link> links) {
+    return new String(StoredJson.write(new Links(links)), UTF_8);
+  }
+
+  private static <T> Optional<T> read(
+      Map<String, String> properties, String key, Class<T> type, String table) {
+    return Optional.ofNullable(properties.get(key))
+        .map(
+            text ->
+                StoredJson.read(text.getBytes(UTF_8), type, "property " + key + " of " + table));
+  }
+
+  private String suffix() {
+    return URLEncoder.encode(pipeline.workspace(), UTF_8)
+        + "/"
+        + URLEncoder.encode(pipeline.name(), UTF_8);
+  }
+}
