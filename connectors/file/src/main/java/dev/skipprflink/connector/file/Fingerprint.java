@@ -1,0 +1,75 @@
+package dev.skipprflink.connector.file;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.channels.FileChannel;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Map;
+
+/**
+ * How a file is recognised again. It is kept in the note of the file's position.
+ *
+ * @param size how much of the file was handed out to be read; it ends at the end of a line
+ * @param hash of the first and the last 16 KiB of that much, so that checking costs the same
+ *     however large the file has grown
+ */
+record Fingerprint(String name, String inode, long modifiedMicros, long size, String hash)
+    implements Serializable {
+  private static final int WINDOW_BYTES = 16 << 10;
+  private static final int HASH_BYTES = 12;
+
+  static Fingerprint of(ListedFile file, FileChannel channel, long size) throws IOException {
+    return new Fingerprint(
+        file.name(), file.inode(), file.modifiedMicros(), size, hash(channel, size));
+  }
+
+  static Fingerprint fromNote(Map<String, String> note) {
+    return new Fingerprint(
+        note.get("name"),
+        note.get("inode"),
+        Long.parseLong(note.get("modified")),
+        Long.parseLong(note.get("size")),
+        note.get("hash"));
+  }
+
+  Map<String, String> toNote() {
+    return Map.of(
+        "name",
+        name,
+        "inode",
+        inode,
+        "modified",
+        Long.toString(modifiedMicros),
+        "size",
+        Long.toString(size),
+        "hash",
+        hash);
+  }
+
+  /** Whether the listing alone shows that this is the file, untouched. */
+  boolean isUntouched(ListedFile file) {
+    return size == file.size()
+        && modifiedMicros == file.modifiedMicros()
+        && inode.equals(file.inode());
+  }
+
+  /** Whether the file still starts with what was fingerprinted. */
+  boolean isPrefixOf(FileChannel channel) throws IOException {
+    return channel.size() >= size && hash.equals(hash(channel, size));
+  }
+
+  private static String hash(FileChannel channel, long size) throws IOException {
+    MessageDigest digest;
+    try {
+      digest = MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java has SHA-256", e);
+    }
+    long headEnd = Math.min(size, WINDOW_BYTES);
+    digest.update(FileBytes.read(channel, 0, headEnd));
+    digest.update(FileBytes.read(channel, Math.max(headEnd, size - WINDOW_BYTES), size));
+    return HexFormat.of().formatHex(digest.digest(), 0, HASH_BYTES);
+  }
+}
