@@ -1,0 +1,12 @@
+package dev.skipprflink.submitter.cli;
+
+/** A command, with its own flags parsed. */
+interface Action {
+  /** Returns the exit code. */
+  int run(Invocation invocation);
+
+  /** What stands before the message of a failure. */
+  default String failurePrefix() {
+    return "[skippr] ";
+  }
+}

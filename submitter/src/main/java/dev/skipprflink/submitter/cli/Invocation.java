@@ -1,0 +1,139 @@
+package dev.skipprflink.submitter.cli;
+
+import dev.skipprflink.config.Config;
+import dev.skipprflink.config.ConfigLoader;
+import dev.skipprflink.config.Environment;
+import dev.skipprflink.config.Overrides;
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.connector.Connectors;
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.submitter.logging.LogLevel;
+import dev.skipprflink.submitter.logging.Logging;
+import dev.skipprflink.submitter.output.OutputMode;
+import dev.skipprflink.submitter.output.Terminal;
+import dev.skipprflink.submitter.run.AlreadyRunningException;
+import dev.skipprflink.submitter.run.Events;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of a command: its config and logging, and the one place where failures are worded. */
+final class Invocation {
+  private static final Logger LOG = LoggerFactory.getLogger(Invocation.class);
+
+  private final Shell shell;
+  private final boolean logsToTerminal;
+  private final Logging logging;
+  private final Connectors connectors = new Connectors();
+  private Config config;
+
+  Invocation(Shell shell, Optional<LogLevel> level) {
+    this.shell = shell;
+    this.logsToTerminal = level.isPresent();
+    this.logging = Logging.install(shell.terminal(), level, logHome(shell.environment()));
+  }
+
+  int run(Overrides flags, Action action) {
+    String prefix = "[skippr] config failed: ";
+    try {
+      config =
+          ConfigLoader.load(
+              shell.workingDirectory(), shell.environment(), flags, connectors.types());
+      logging.moveTo(logHome(config.environment()));
+      config.warnings().forEach(warning -> LOG.warn("{}", warning));
+      prefix = action.failurePrefix();
+      return action.run(this);
+    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+      return fail(prefix, e);
+    }
+  }
+
+  /** Tells the user of the failure, and returns the exit code for it. */
+  int fail(String prefix, Throwable failure) {
+    logging.record("The command did not complete cleanly", failure);
+    terminal().printError(prefix + describe(failure));
+    return failure instanceof AlreadyRunningException
+        ? ExitCodes.ALREADY_RUNNING
+        : ExitCodes.FAILURE;
+  }
+
+  String describe(Throwable failure) {
+    if (failure instanceof SkipprException) {
+      return failure.getMessage();
+    }
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    if (root.toString().contains(OutOfMemoryError.class.getName())) {
+      return "Out of memory. Give Java more, for example with SKIPPRD_JAVA_OPTS=-Xmx4g; nothing committed is lost.";
+    }
+    return "Unexpected failure: "
+        + root
+        + ". This is a bug; please report it with "
+        + logging.file()
+        + ". Nothing committed is lost.";
+  }
+
+  Config config() {
+    return config;
+  }
+
+  Terminal terminal() {
+    return shell.terminal();
+  }
+
+  BooleanSupplier catchStopSignals() {
+    return shell.stopSignals().get();
+  }
+
+  Events events(OutputMode mode, String pipeline) {
+    return mode.events(pipeline, terminal(), !logsToTerminal);
+  }
+
+  Pipeline pipeline(String name) {
+    return connectors.bind(config.pipeline(name), shell.workingDirectory());
+  }
+
+  /** The pipeline that the flag or PIPELINE_NAME names, or else all of them. */
+  List<String> pipelineNames(Optional<String> flag) {
+    List<String> names =
+        config.selectedPipeline(flag).map(List::of).orElseGet(config::pipelineNames);
+    if (names.isEmpty()) {
+      throw new SkipprException(
+          config
+              .file()
+              .map(file -> "No pipeline is defined in " + file + ". Add one under 'pipelines'.")
+              .orElse(
+                  "No pipeline is defined: there is no skippr.yml in the working directory. Create one, or pass --config."));
+    }
+    return names;
+  }
+
+  /** Runs the step for each pipeline, also after one has failed, and returns the exit code. */
+  int forEach(List<String> pipelines, Consumer<String> step) {
+    int exitCode = ExitCodes.OK;
+    for (String name : pipelines) {
+      try {
+        step.accept(name);
+      } catch (RuntimeException e) {
+        exitCode =
+            worse(exitCode, fail("[skippr] " + (pipelines.size() > 1 ? name + ": " : ""), e));
+      }
+    }
+    return exitCode;
+  }
+
+  /** A real failure must not hide behind "already running". */
+  static int worse(int a, int b) {
+    return a == ExitCodes.FAILURE || b == ExitCodes.OK ? a : b;
+  }
+
+  private Path logHome(Environment environment) {
+    return shell.workingDirectory().resolve(environment.get("DATA_DIR").orElse(""));
+  }
+}

@@ -1,0 +1,36 @@
+package dev.skipprflink.submitter.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipprflink.config.Environment;
+import dev.skipprflink.submitter.output.Terminal;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+
+/** The {@code skipprd} process. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    PrintStream out =
+        new PrintStream(
+            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)), false, UTF_8);
+    PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    System.setOut(err); // Standard output is for results; a library's stray line would spoil them.
+    // Java cannot ask whether standard error is a terminal, so the launcher says.
+    Terminal terminal = new Terminal(out, err, Boolean.getBoolean("skipprd.terminal"));
+    int exitCode =
+        Skipprd.run(
+            new Shell(
+                Path.of("").toAbsolutePath(),
+                Environment.of(System.getenv()),
+                terminal,
+                StopSignals::install),
+            args);
+    out.flush();
+    System.exit(exitCode);
+  }
+}

@@ -1,0 +1,181 @@
+package dev.skipprflink.submitter.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipprflink.config.Overrides;
+import dev.skipprflink.submitter.logging.LogLevel;
+import dev.skipprflink.submitter.output.Terminal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command line: the global flags, which go before or after the command, and the commands. */
+@Command(
+    name = "skipprd",
+    description = "Loads data into Apache Iceberg exactly once, and queries it as it arrives.",
+    versionProvider = Skipprd.Version.class,
+    sortOptions = false,
+    subcommands = {
+      DoctorCommand.class,
+      DiscoverCommand.class,
+      SchemaCommand.class,
+      SyncCommand.class
+    })
+public final class Skipprd {
+  private static final Set<String> NOT_BUILT =
+      Set.of("connect", "metadata", "migrate", "serve", "sql-help", "benchmark");
+
+  private enum WalStorage {
+    DISK,
+    S3,
+    CLUSTERED
+  }
+
+  private enum StoreType {
+    SLED,
+    DYNAMODB
+  }
+
+  private enum StorageMode {
+    LOCAL,
+    S3
+  }
+
+  @Option(
+      names = "--config",
+      scope = ScopeType.INHERIT,
+      paramLabel = "<path>",
+      description = "The config file. Default: SKIPPR_CONFIG_FILE, then ./skippr.yml.")
+  Optional<Path> config = Optional.empty();
+
+  @Option(
+      names = "--log",
+      scope = ScopeType.INHERIT,
+      arity = "0..1",
+      fallbackValue = "info",
+      paramLabel = "<level>",
+      description =
+          "Log to stderr: trace, debug, info (if bare), warn or error. Flink's own lines come with debug.")
+  Optional<LogLevel> log = Optional.empty();
+
+  @Option(
+      names = "--wal-storage",
+      scope = ScopeType.INHERIT,
+      paramLabel = "<kind>",
+      description = "Where the log is kept: disk.")
+  Optional<WalStorage> walStorage = Optional.empty();
+
+  @Option(names = "--wal-s3-bucket", scope = ScopeType.INHERIT, hidden = true)
+  Optional<String> walS3Bucket = Optional.empty();
+
+  @Option(names = "--store-type", scope = ScopeType.INHERIT, hidden = true)
+  Optional<StoreType> storeType = Optional.empty();
+
+  @Option(names = "--store-name", scope = ScopeType.INHERIT, hidden = true)
+  Optional<String> storeName = Optional.empty();
+
+  // Every command accepts these four, and only `connect` is meant to act on them.
+  @Option(names = "--workspace", scope = ScopeType.INHERIT, hidden = true)
+  Optional<String> workspace = Optional.empty();
+
+  @Option(names = "--tenant", scope = ScopeType.INHERIT, hidden = true)
+  Optional<String> tenant = Optional.empty();
+
+  @Option(names = "--storage-mode", scope = ScopeType.INHERIT, hidden = true)
+  Optional<StorageMode> storageMode = Optional.empty();
+
+  @Option(names = "--skippr-s3-bucket", scope = ScopeType.INHERIT, hidden = true)
+  Optional<String> skipprS3Bucket = Optional.empty();
+
+  @Option(
+      names = {"-h", "--help"},
+      scope = ScopeType.INHERIT,
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  /** Runs one command line, and returns its exit code. */
+  public static int run(Shell shell, String... args) {
+    Skipprd flags = new Skipprd();
+    CommandLine parser =
+        new CommandLine(flags).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    CommandLine.ParseResult parsed;
+    try {
+      parsed = parser.parseArgs(args);
+    } catch (CommandLine.ParameterException e) {
+      return refuse(e, shell.terminal());
+    }
+    for (CommandLine command : parsed.asCommandLineList()) {
+      if (command.isUsageHelpRequested()) {
+        shell
+            .terminal()
+            .println(command.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
+        return ExitCodes.OK;
+      }
+    }
+    if (parser.isVersionHelpRequested()) {
+      shell.terminal().println(parser.getCommandSpec().version()[0]);
+      return ExitCodes.OK;
+    }
+    if (!parsed.hasSubcommand()) {
+      shell
+          .terminal()
+          .printError(parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
+      return ExitCodes.USAGE;
+    }
+    return new Invocation(shell, flags.log)
+        .run(flags.overrides(), (Action) parsed.subcommand().commandSpec().userObject());
+  }
+
+  private Overrides overrides() {
+    Function<Enum<?>, String> word = value -> value.name().toLowerCase(Locale.ROOT);
+    return new Overrides(config, walStorage.map(word), walS3Bucket, storeType.map(word), storeName);
+  }
+
+  private static int refuse(CommandLine.ParameterException mistake, Terminal terminal) {
+    if (mistake instanceof CommandLine.UnmatchedArgumentException unmatched
+        && mistake.getCommandLine().getParent() == null
+        && NOT_BUILT.contains(unmatched.getUnmatched().get(0))) {
+      terminal.printError(
+          "[skippr] '" + unmatched.getUnmatched().get(0) + "' is not supported yet.");
+      return ExitCodes.FAILURE;
+    }
+    StringWriter suggestions = new StringWriter();
+    CommandLine.UnmatchedArgumentException.printSuggestions(
+        mistake, new PrintWriter(suggestions, true));
+    terminal.printError(
+        "[skippr] "
+            + mistake.getMessage()
+            + "\n"
+            + suggestions
+            + "See '"
+            + mistake.getCommandLine().getCommandSpec().qualifiedName()
+            + " --help'.");
+    return ExitCodes.USAGE;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() throws IOException {
+      try (InputStream in = Skipprd.class.getResourceAsStream("version.txt")) {
+        return new String[] {"skipprd " + new String(in.readAllBytes(), UTF_8).strip()};
+      }
+    }
+  }
+}

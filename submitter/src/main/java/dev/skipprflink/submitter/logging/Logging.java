@@ -1,0 +1,131 @@
+package dev.skipprflink.submitter.logging;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxy;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
+import ch.qos.logback.core.AppenderBase;
+import dev.skipprflink.submitter.output.Terminal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where log lines go. The terminal gets our warnings, each once, or what {@code --log} asks for.
+ * The day's file gets our notes, the libraries' warnings, and the stack traces.
+ */
+public final class Logging extends AppenderBase<ILoggingEvent> {
+  private static final String OURS = "dev.skipprflink";
+  private static final int MAX_REMEMBERED_WARNINGS = 10_000;
+
+  private final Terminal terminal;
+  private final Optional<LogLevel> requested;
+  private final Set<String> warned = new HashSet<>();
+  private Path folder;
+
+  private Logging(Terminal terminal, Optional<LogLevel> requested, Path home) {
+    this.terminal = terminal;
+    this.requested = requested;
+    this.folder = home.resolve("logs");
+  }
+
+  /** Takes over all logging of the process. The file is in {@code logs} under {@code home}. */
+  public static Logging install(Terminal terminal, Optional<LogLevel> requested, Path home) {
+    LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
+    Logging logging = new Logging(terminal, requested, home);
+    logging.setContext(context);
+    logging.start();
+    ch.qos.logback.classic.Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
+    root.detachAndStopAllAppenders();
+    root.addAppender(logging);
+    root.setLevel(finer(Level.WARN, requested.map(LogLevel::libraries)));
+    context.getLogger(OURS).setLevel(finer(Level.INFO, requested.map(LogLevel::ours)));
+    return logging;
+  }
+
+  public synchronized void moveTo(Path home) {
+    folder = home.resolve("logs");
+  }
+
+  public synchronized Path file() {
+    return folder.resolve("skipprd." + LocalDate.now(ZoneOffset.UTC) + ".log");
+  }
+
+  /** Notes a failure in the file only, since the user is told of it in other words. */
+  public synchronized void record(String message, Throwable failure) {
+    write(
+        Instant.now()
+            + " ERROR "
+            + message
+            + "\n"
+            + ThrowableProxyUtil.asString(new ThrowableProxy(failure)));
+  }
+
+  @Override
+  protected void append(ILoggingEvent event) {
+    boolean ours = event.getLoggerName().startsWith(OURS);
+    String message = event.getFormattedMessage();
+    if (ours && event.getLevel().equals(Level.WARN) && isRepeat(message)) {
+      return;
+    }
+    String line =
+        event.getInstant()
+            + " "
+            + event.getLevel()
+            + " "
+            + (ours ? "" : event.getLoggerName() + ": ")
+            + message;
+    String trace =
+        event.getThrowableProxy() == null
+            ? ""
+            : "\n" + ThrowableProxyUtil.asString(event.getThrowableProxy());
+    write(line + trace);
+
+    if (requested.isEmpty()) {
+      if (ours && event.getLevel().isGreaterOrEqual(Level.WARN)) {
+        terminal.printError("[skippr] warning: " + message);
+      }
+    } else if (event
+        .getLevel()
+        .isGreaterOrEqual(ours ? requested.get().ours() : requested.get().libraries())) {
+      terminal.printError(requested.get().libraries().equals(Level.OFF) ? line : line + trace);
+    }
+  }
+
+  private boolean isRepeat(String warning) {
+    if (warned.size() == MAX_REMEMBERED_WARNINGS) {
+      warned.clear();
+    }
+    return !warned.add(warning);
+  }
+
+  /** A log file that cannot be written is no reason to stop a load. */
+  private void write(String text) {
+    try {
+      Files.createDirectories(folder);
+      Files.write(
+          file(),
+          (Terminal.printable(text) + "\n").getBytes(UTF_8),
+          StandardOpenOption.CREATE,
+          StandardOpenOption.APPEND);
+    } catch (IOException e) {
+      addWarn("Cannot write " + file(), e);
+    }
+  }
+
+  private static Level finer(Level floor, Optional<Level> requested) {
+    return requested.filter(floor::isGreaterOrEqual).orElse(floor);
+  }
+}

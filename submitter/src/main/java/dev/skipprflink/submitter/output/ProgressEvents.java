@@ -1,0 +1,141 @@
+package dev.skipprflink.submitter.output;
+
+import dev.skipprflink.job.schema.TableNames;
+import dev.skipprflink.submitter.run.Events;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** {@code --output progress}: a live line on a terminal, and a summary everywhere. */
+final class ProgressEvents implements Events {
+  private static final int BAR_WIDTH = 20;
+
+  private final String pipeline;
+  private final Terminal terminal;
+  private final boolean live;
+  private boolean ingesting = true;
+
+  /** Rates count from the first commit, so that starting Flink does not skew them. */
+  private Progress first;
+
+  private Progress latest;
+
+  ProgressEvents(String pipeline, Terminal terminal, boolean live) {
+    this.pipeline = pipeline;
+    this.terminal = terminal;
+    this.live = live;
+  }
+
+  static String deadletterHint(String pipeline, long count) {
+    String schema =
+        pipeline.matches("[A-Za-z_]\\w*") ? pipeline : '"' + pipeline.replace("\"", "\"\"") + '"';
+    return count(count, "record")
+        + " could not land. See why with: SELECT * FROM "
+        + schema
+        + "."
+        + TableNames.deadletters(pipeline);
+  }
+
+  @Override
+  public void discoverStarted() {
+    show("sampling the source");
+  }
+
+  @Override
+  public void discoverCompleted(List<Namespace> namespaces, Duration elapsed) {
+    if (namespaces.isEmpty()) {
+      terminal.println(pipeline + ": no fields found; the source holds no record with a value");
+    }
+    for (Namespace namespace : namespaces) {
+      String change = namespace.added().isEmpty() ? "unchanged" : "saved";
+      terminal.println(
+          pipeline
+              + ": namespace "
+              + namespace.name()
+              + " has "
+              + count(namespace.fieldCount(), "field")
+              + "; schema "
+              + change);
+    }
+  }
+
+  @Override
+  public void syncStarted() {
+    show("starting");
+  }
+
+  @Override
+  public void ingestEnded() {
+    ingesting = false;
+  }
+
+  @Override
+  public void progress(Progress now) {
+    if (now.bytesRead() > 0 && (latest == null || now.bytesRead() > latest.bytesRead())) {
+      latest = now;
+      first = first == null ? now : first;
+    }
+    List<String> parts = new ArrayList<>();
+    now.bytesToRead().ifPresent(total -> parts.add(bar(now.bytesRead(), total)));
+    parts.add(count(now.rowsRead(), "row"));
+    if (now.deadletters() > 0) {
+      parts.add(count(now.deadletters(), "deadletter"));
+    }
+    if (!ingesting) {
+      parts.add(
+          "delivering the last " + count(Math.max(0, now.rowsRead() - now.rowsWritten()), "row"));
+    } else if (latest == null || now.elapsed().minus(latest.elapsed()).toSeconds() >= 5) {
+      parts.add(now.bytesToRead().isPresent() ? "reading" : "waiting for new data");
+    } else if (latest.elapsed().compareTo(first.elapsed()) > 0) {
+      double seconds = latest.elapsed().minus(first.elapsed()).toNanos() / 1e9;
+      parts.add(count(Math.round((latest.rowsRead() - first.rowsRead()) / seconds), "row") + "/s");
+      double bytesPerSecond = (latest.bytesRead() - first.bytesRead()) / seconds;
+      now.bytesToRead()
+          .ifPresent(
+              total ->
+                  parts.add(
+                      clock(Math.max(0, total - now.bytesRead()) / bytesPerSecond) + " left"));
+    }
+    show(String.join("  ", parts));
+  }
+
+  @Override
+  public void syncCompleted(Progress totals, int namespaces, boolean stopped) {
+    terminal.println(
+        String.format(
+            Locale.ROOT,
+            "%s: %s landed, %s, in %.1f s%s",
+            pipeline,
+            count(totals.rowsWritten(), "row"),
+            count(totals.deadletters(), "deadletter"),
+            totals.elapsed().toMillis() / 1000.0,
+            stopped ? "; stopped, and the next sync goes on from here" : ""));
+    if (totals.deadletters() > 0) {
+      terminal.println(deadletterHint(pipeline, totals.deadletters()));
+    }
+  }
+
+  private void show(String status) {
+    if (live) {
+      terminal.status(pipeline + ": " + status);
+    }
+  }
+
+  private static String bar(long done, long total) {
+    long percent = total == 0 ? 100 : Math.min(100, done * 100 / total);
+    int filled = (int) (percent * BAR_WIDTH / 100);
+    return "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + percent + "%";
+  }
+
+  private static String clock(double seconds) {
+    long whole = (long) Math.ceil(seconds);
+    return whole < 3600
+        ? String.format(Locale.ROOT, "%d:%02d", whole / 60, whole % 60)
+        : String.format(Locale.ROOT, "%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
+  }
+
+  private static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,91 @@
+package dev.skipprflink.submitter.run;
+
+import dev.skipprflink.job.flink.JobFailures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.util.FileUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A submitted job. Closing it cancels it, unless it has ended. */
+public final class RunningJob implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
+  private static final long STOP_SECONDS = 20;
+
+  private final MiniCluster cluster;
+  private final JobID id;
+  private final CompletableFuture<JobResult> result;
+
+  RunningJob(MiniCluster cluster, JobID id) {
+    this.cluster = cluster;
+    this.id = id;
+    this.result = cluster.requestJobResult(id);
+  }
+
+  /** Whether the job has ended, or does within this time. */
+  public boolean awaitEnd(Duration time) {
+    return result
+        .thenApply(ended -> true)
+        .completeOnTimeout(false, time.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  /** Why the job failed, if it has. */
+  public Optional<RuntimeException> failure() {
+    if (!result.isDone()) {
+      return Optional.empty();
+    }
+    return result
+        .join()
+        .getSerializedThrowable()
+        .map(
+            failure ->
+                JobFailures.explain(failure)
+                    .map(RuntimeException.class::cast)
+                    .orElseGet(() -> new IllegalStateException(failure)));
+  }
+
+  /**
+   * Stops the sources and lets all that they have read flow to the end. Flink offers that only with
+   * a savepoint, which holds nothing and is thrown away. If that fails the job is cancelled, and
+   * the next run reads the last second again.
+   */
+  public void drain() {
+    try {
+      Path savepoints = Files.createTempDirectory("skipprd-stop");
+      try {
+        cluster
+            .stopWithSavepoint(id, savepoints.toString(), true, SavepointFormatType.CANONICAL)
+            .get(STOP_SECONDS, TimeUnit.SECONDS);
+        awaitEnd(Duration.ofSeconds(STOP_SECONDS));
+      } finally {
+        FileUtils.deleteDirectoryQuietly(savepoints.toFile());
+      }
+    } catch (IOException | ExecutionException | TimeoutException e) {
+      LOG.info("Could not drain job {}; cancelling it", id, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    close();
+  }
+
+  @Override
+  public void close() {
+    if (!result.isDone()) {
+      // Cancelling fails only if the job has ended in the meantime.
+      cluster.cancelJob(id).exceptionally(ended -> null).join();
+      result.join();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.skipprflink.submitter.run;
+
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.delivery.Delivered;
+import dev.skipprflink.job.log.Commit;
+import dev.skipprflink.job.log.LogState;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** Counts what one run has done, from the log and the markers, so no restart can miscount. */
+final class Tally {
+  private final Pipeline pipeline;
+  private final long startNanos;
+  private final OptionalLong bytesToRead;
+  private final long rowsBefore;
+  private final long deadlettersBefore;
+  private final long bytesBefore;
+  private final long writtenBefore;
+
+  Tally(
+      Pipeline pipeline,
+      LogState state,
+      Map<String, Delivered> delivered,
+      OptionalLong bytesToRead,
+      long startNanos) {
+    this.pipeline = pipeline;
+    this.startNanos = startNanos;
+    this.bytesToRead = bytesToRead;
+    this.rowsBefore = rows(state);
+    this.deadlettersBefore = deadletters(state);
+    this.bytesBefore = state.sourceBytes();
+    this.writtenBefore = written(state, delivered);
+  }
+
+  /** A table with no marker given counts as delivered as far as it is reclaimed. */
+  Events.Progress progress(LogState state, Map<String, Delivered> delivered, boolean delivering) {
+    return new Events.Progress(
+        rows(state) - rowsBefore,
+        deadletters(state) - deadlettersBefore,
+        state.sourceBytes() - bytesBefore,
+        bytesToRead,
+        Math.max(0, written(state, delivered) - writtenBefore),
+        delivering,
+        Duration.ofNanos(System.nanoTime() - startNanos));
+  }
+
+  List<String> rowTables(LogState state) {
+    return state.tableNames().stream()
+        .filter(table -> !table.equals(pipeline.deadletterTable()))
+        .toList();
+  }
+
+  private long rows(LogState state) {
+    return rowTables(state).stream().mapToLong(table -> state.table(table).totalRows()).sum();
+  }
+
+  private long deadletters(LogState state) {
+    return state.table(pipeline.deadletterTable()).totalRows();
+  }
+
+  private long written(LogState state, Map<String, Delivered> delivered) {
+    long written = rows(state);
+    for (String table : rowTables(state)) {
+      if (pipeline.routes().of(table).isPresent()) {
+        long through = delivered.containsKey(table) ? delivered.get(table).through() : 0;
+        written -= state.table(table).commitsAfter(through).stream().mapToLong(Commit::rows).sum();
+      }
+    }
+    return written;
+  }
+}
