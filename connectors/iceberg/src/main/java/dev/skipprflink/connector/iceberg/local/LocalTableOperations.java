@@ -147,7 +147,7 @@ final class LocalTableOperations implements TableOperations {
 
   /** A paused committer can win a number that others have used and deleted since. */
   private void requireNotRecycled(long number) throws IOException {
-    if (versions.newest() > number && Files.notExists(versions.file(Math.max(1, number - 1)))) {
+    if (versions.newest() > number && Files.notExists(versions.file(number - 1))) {
       throw new IOException("version " + number + " was superseded during the commit");
     }
   }

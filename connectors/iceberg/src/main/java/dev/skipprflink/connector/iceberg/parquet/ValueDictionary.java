@@ -130,7 +130,15 @@ final class ValueDictionary {
 
   private boolean holds(int id, byte[] plain, int from, int to) {
     byte[] known = values.array();
-    return Arrays.equals(known, starts[id], TextCodec.end(known, starts[id]), plain, from, to);
+    int knownAt = starts[id];
+    int at = from;
+    // The first word holds the length, so the loop never passes the end of a shorter entry.
+    for (; to - at > Long.BYTES; at += Long.BYTES, knownAt += Long.BYTES) {
+      if (ByteSink.getLong(known, knownAt) != ByteSink.getLong(plain, at)) {
+        return false;
+      }
+    }
+    return lastWord(known, knownAt, to - at) == lastWord(plain, at, to - at);
   }
 
   /** The new id, or -1 if the dictionary is full. */
@@ -175,7 +183,12 @@ final class ValueDictionary {
     for (; to - at > Long.BYTES; at += Long.BYTES) {
       hash = Long.rotateLeft((hash ^ ByteSink.getLong(plain, at)) * MIX, 29);
     }
-    return hash ^ (ByteSink.getLong(plain, at) & (-1L >>> (Long.SIZE - (to - at) * Byte.SIZE)));
+    return hash ^ lastWord(plain, at, to - at);
+  }
+
+  /** One to eight bytes. */
+  private static long lastWord(byte[] bytes, int at, int length) {
+    return ByteSink.getLong(bytes, at) & (-1L >>> (Long.SIZE - length * Byte.SIZE));
   }
 
   private static int countRuns(int[] ids, int count) {
