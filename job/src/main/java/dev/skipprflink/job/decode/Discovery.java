@@ -10,18 +10,22 @@ import java.util.function.ObjIntConsumer;
 
 /**
  * Infers a schema from a sample of JSON Lines. The same lines in the same order give the same
- * schema. It keeps a copy of the sample, whose size the caller bounds.
+ * schema. It holds the sample in memory, so the caller bounds its size.
  */
 public final class Discovery {
   private final List<Lines> sample = new ArrayList<>();
 
+  /** Adds to the sample. The bytes are kept, and must not change afterwards. */
   public void add(Lines lines) {
     if (!lines.truncated()) {
-      byte[] copy = Arrays.copyOf(lines.bytes(), lines.length());
-      sample.add(
-          new Lines(
-              lines.sourceUri(), lines.offsetKey(), lines.offset(), copy, copy.length, false));
+      sample.add(lines.length() < lines.bytes().length / 2 ? trimmed(lines) : lines);
     }
+  }
+
+  private static Lines trimmed(Lines lines) {
+    byte[] used = Arrays.copyOf(lines.bytes(), lines.length());
+    return new Lines(
+        lines.sourceUri(), lines.offsetKey(), lines.offset(), used, used.length, false);
   }
 
   /**

@@ -7,7 +7,6 @@ import dev.skipprflink.job.decode.rules.Cell;
 import dev.skipprflink.job.decode.rules.Fit;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Slot;
-import dev.skipprflink.job.decode.rules.Value;
 import dev.skipprflink.job.schema.SchemaRegistry;
 import dev.skipprflink.job.schema.TableSchema;
 import java.time.Clock;
@@ -60,8 +59,10 @@ public final class JsonLinesDecoder implements AutoCloseable {
     }
     LineCursor line = new LineCursor(lines, 0);
     while (line.next()) {
-      if (!(scanning && scanner.scan(line.json(), Lines.MAX_LINE_BYTES))) {
-        parse(lines, line);
+      if (!decodeLine(lines, line)) {
+        evolve(lines, line.index());
+        line.rewind();
+        decodeLine(lines, line);
       }
     }
     lookAhead = null;
@@ -92,23 +93,30 @@ public final class JsonLinesDecoder implements AutoCloseable {
     return parsedLines;
   }
 
-  private void parse(Lines lines, LineCursor line) {
+  /** Returns false, and adds nothing, if the line needs a change of schema that is yet to come. */
+  private boolean decodeLine(Lines lines, LineCursor line) {
+    if (scanning && scanner.scan(line.json(), Lines.MAX_LINE_BYTES)) {
+      return true;
+    }
     parsedLines++;
     try {
-      Value.Fields record = line.parse();
-      Fit fit = Fit.of(record, root);
+      Fit fit = Fit.of(line.parse(), root);
       if (fit.row().isEmpty() && lookAhead == null) {
-        lookAhead = LookAhead.evolve(schemas, table, lines, line.index());
-        if (!lookAhead.schema().equals(schema)) {
-          rows.flush();
-          use(lookAhead.schema());
-          fit = Fit.of(record, root);
-        }
+        return false;
       }
       Cell.Fields row = fit.row().orElseThrow(() -> lookAhead.rejectionOf(line.index()));
       rows.add(row, line.length(), fit.cells());
     } catch (Rejection rejection) {
       deadletters.add(lines, line.index(), line.length(), rejection);
+    }
+    return true;
+  }
+
+  private void evolve(Lines lines, int from) {
+    lookAhead = LookAhead.evolve(schemas, table, lines, from);
+    if (!lookAhead.schema().equals(schema)) {
+      rows.flush();
+      use(lookAhead.schema());
     }
   }
 

@@ -53,8 +53,13 @@ final class LineCursor {
       contentStart = hasBom() ? start + BOM.length : start;
       json.moveTo(contentStart);
     } while (json.peek() == '\n');
-    json.moveTo(contentStart);
+    rewind();
     return true;
+  }
+
+  /** Puts the JSON cursor back at the start of this line. */
+  void rewind() {
+    json.moveTo(contentStart);
   }
 
   private void copyRest() {

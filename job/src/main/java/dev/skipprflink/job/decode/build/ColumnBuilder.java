@@ -72,6 +72,8 @@ public abstract class ColumnBuilder {
 
   /** Moves the first {@code count} values into the empty vector, and starts again. */
   final void moveTo(FieldVector vector, int count) {
+    // An undone row can leave the size among elements that no longer exist.
+    truncate(count);
     // Shrinking too, or every column would keep the room that its largest batch needed.
     if (count > capacity || count < capacity / 4) {
       setCapacity(count);

@@ -67,7 +67,7 @@ public final class JsonCursor {
   }
 
   public boolean take(char punctuation) {
-    if (peek() != punctuation) {
+    if (bytes[position] != punctuation && peek() != punctuation) {
       return false;
     }
     position++;

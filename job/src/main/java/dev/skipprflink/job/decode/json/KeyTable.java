@@ -46,12 +46,9 @@ public final class KeyTable {
 
   /** Takes a key and its colon. Returns its number, {@link #UNKNOWN} or {@link #MALFORMED}. */
   public int take(JsonCursor in, int previous) {
-    in.peek();
     int expected = successors[previous + 1];
-    if (expected < size && keys[expected].take(in)) {
-      return expected;
-    }
-    return lookUp(in, previous);
+    in.peek();
+    return expected < size && keys[expected].take(in) ? expected : lookUp(in, previous);
   }
 
   private int lookUp(JsonCursor in, int previous) {

@@ -1,0 +1,91 @@
+package dev.skipprflink.job.decode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skipprflink.job.decode.rules.FailureCode;
+import dev.skipprflink.job.schema.TableSchema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Runs the examples in the tables of docs/schema.md. */
+class SchemaPageTest {
+  private static final Pattern CODE = Pattern.compile("`([^`]*)`");
+
+  @Test
+  void samplesGiveTheTypesShown() throws IOException {
+    for (List<String> row : table("| Values in the sample |")) {
+      String[] sample = records(row.get(0));
+      Load load = Load.after(sample).decode(sample);
+
+      assertThat(Load.describe(load.schema()))
+          .as(row.get(0))
+          .isEqualTo("v:" + code(row.get(1)).get(0));
+      assertThat(load.rows).as(row.get(0)).hasSameSizeAs(sample);
+    }
+  }
+
+  @Test
+  void laterValuesEndAsShown() throws IOException {
+    for (List<String> row : table("| First value |")) {
+      Load load = Load.after(records(row.get(0))).decode(records(row.get(1)));
+
+      List<String> outcomes = new ArrayList<>();
+      load.rows.forEach(
+          landed -> landed.forEach((name, value) -> outcomes.add(name + " = " + value)));
+      load.deadletterColumn("failure_code").forEach(code -> outcomes.add((String) code));
+      assertThat(outcomes)
+          .as(row.toString())
+          .hasSameSizeAs(code(row.get(1)))
+          .containsOnly(code(row.get(2)).get(0));
+    }
+  }
+
+  @Test
+  void keysGetTheNamesShown() throws IOException {
+    for (List<String> row : table("| Record |")) {
+      TableSchema schema = Load.discover(TableSchema.EMPTY, code(row.get(0)).get(0));
+
+      assertThat(schema.fieldPaths().values()).containsExactlyElementsOf(code(row.get(1)));
+    }
+  }
+
+  @Test
+  void everyDeadletterColumnAndCodeIsListed() throws IOException {
+    assertThat(
+            table("| Column |").stream()
+                .map(row -> code(row.get(0)).get(0) + ":" + row.get(1))
+                .collect(Collectors.joining(", ")))
+        .isEqualTo(Load.describe(Deadletters.SCHEMA));
+    assertThat(table("| Code |"))
+        .extracting(row -> FailureCode.valueOf(code(row.get(0)).get(0)))
+        .containsExactly(FailureCode.values());
+  }
+
+  private static String[] records(String cell) {
+    return code(cell).stream().map(value -> "{`v`:" + value + "}").toArray(String[]::new);
+  }
+
+  private static List<String> code(String cell) {
+    return CODE.matcher(cell).results().map(match -> match.group(1)).toList();
+  }
+
+  private static List<List<String>> table(String header) throws IOException {
+    List<List<String>> rows =
+        Files.readAllLines(Path.of(System.getProperty("project.root"), "docs", "schema.md"))
+            .stream()
+            .dropWhile(line -> !line.startsWith(header))
+            .takeWhile(line -> line.startsWith("|"))
+            .skip(2)
+            .map(line -> Stream.of(line.split("\\|", -1)).skip(1).map(String::strip).toList())
+            .toList();
+    assertThat(rows).as(header).isNotEmpty();
+    return rows;
+  }
+}
