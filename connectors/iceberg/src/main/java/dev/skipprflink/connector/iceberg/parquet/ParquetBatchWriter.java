@@ -179,7 +179,8 @@ public final class ParquetBatchWriter implements Closeable {
         Files.deleteIfExists(local.path());
       }
     } catch (IOException | RuntimeException e) {
-      LOG.warn("Cannot discard the unfinished file {}", file.location(), e);
+      // A stream that has failed fails again as it closes, and no snapshot names the file.
+      LOG.debug("Could not cleanly discard the unfinished file {}", file.location(), e);
     }
   }
 
