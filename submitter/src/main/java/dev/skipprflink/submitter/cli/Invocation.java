@@ -16,6 +16,7 @@ import dev.skipprflink.submitter.run.Events;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -49,6 +50,8 @@ final class Invocation {
       return action.run(this);
     } catch (RuntimeException | VirtualMachineError | LinkageError e) {
       return fail(prefix, e);
+    } finally {
+      logging.close();
     }
   }
 
@@ -88,7 +91,15 @@ final class Invocation {
   }
 
   BooleanSupplier catchStopSignals() {
-    return shell.stopSignals().get();
+    BooleanSupplier signalled = shell.stopSignals().get();
+    AtomicBoolean seen = new AtomicBoolean();
+    return () -> {
+      if (signalled.getAsBoolean() && !seen.getAndSet(true)) {
+        terminal()
+            .hint("Stopping once what was read is committed. Press Ctrl-C again to stop now.");
+      }
+      return seen.get();
+    };
   }
 
   Events events(OutputMode mode, String pipeline) {
@@ -118,14 +129,19 @@ final class Invocation {
   int forEach(List<String> pipelines, Consumer<String> step) {
     int exitCode = ExitCodes.OK;
     for (String name : pipelines) {
-      try {
-        step.accept(name);
-      } catch (RuntimeException e) {
-        exitCode =
-            worse(exitCode, fail("[skippr] " + (pipelines.size() > 1 ? name + ": " : ""), e));
-      }
+      exitCode = worse(exitCode, attempt(name, pipelines, step));
     }
     return exitCode;
+  }
+
+  /** Runs the step for one of the pipelines. A failure names it if there are others. */
+  int attempt(String name, List<String> pipelines, Consumer<String> step) {
+    try {
+      step.accept(name);
+      return ExitCodes.OK;
+    } catch (RuntimeException e) {
+      return fail("[skippr] " + (pipelines.size() > 1 ? name + ": " : ""), e);
+    }
   }
 
   /** A real failure must not hide behind "already running". */

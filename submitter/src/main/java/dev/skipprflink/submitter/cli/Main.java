@@ -15,9 +15,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    PrintStream out =
-        new PrintStream(
-            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)), false, UTF_8);
+    StandardOutput stdout = new StandardOutput();
+    PrintStream out = new PrintStream(new BufferedOutputStream(stdout), false, UTF_8);
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     System.setOut(err); // Standard output is for results; a library's stray line would spoil them.
     // Java cannot ask whether standard error is a terminal, so the launcher says.
@@ -31,6 +30,11 @@ public final class Main {
                 StopSignals::install),
             args);
     out.flush();
-    System.exit(exitCode);
+    stdout
+        .failure()
+        .ifPresent(
+            reason ->
+                terminal.printError("[skippr] Cannot write standard output: " + reason + "."));
+    System.exit(stdout.failure().isPresent() ? ExitCodes.FAILURE : exitCode);
   }
 }

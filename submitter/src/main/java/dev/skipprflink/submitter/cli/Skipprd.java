@@ -4,15 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.config.Overrides;
 import dev.skipprflink.submitter.logging.LogLevel;
-import dev.skipprflink.submitter.output.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -32,9 +28,6 @@ import picocli.CommandLine.ScopeType;
       SyncCommand.class
     })
 public final class Skipprd {
-  private static final Set<String> NOT_BUILT =
-      Set.of("connect", "metadata", "migrate", "serve", "sql-help", "benchmark");
-
   private enum WalStorage {
     DISK,
     S3,
@@ -119,7 +112,7 @@ public final class Skipprd {
     try {
       parsed = parser.parseArgs(args);
     } catch (CommandLine.ParameterException e) {
-      return refuse(e, shell.terminal());
+      return Mistakes.refuse(e, shell.terminal());
     }
     for (CommandLine command : parsed.asCommandLineList()) {
       if (command.isUsageHelpRequested()) {
@@ -146,28 +139,6 @@ public final class Skipprd {
   private Overrides overrides() {
     Function<Enum<?>, String> word = value -> value.name().toLowerCase(Locale.ROOT);
     return new Overrides(config, walStorage.map(word), walS3Bucket, storeType.map(word), storeName);
-  }
-
-  private static int refuse(CommandLine.ParameterException mistake, Terminal terminal) {
-    if (mistake instanceof CommandLine.UnmatchedArgumentException unmatched
-        && mistake.getCommandLine().getParent() == null
-        && NOT_BUILT.contains(unmatched.getUnmatched().get(0))) {
-      terminal.printError(
-          "[skippr] '" + unmatched.getUnmatched().get(0) + "' is not supported yet.");
-      return ExitCodes.FAILURE;
-    }
-    StringWriter suggestions = new StringWriter();
-    CommandLine.UnmatchedArgumentException.printSuggestions(
-        mistake, new PrintWriter(suggestions, true));
-    terminal.printError(
-        "[skippr] "
-            + mistake.getMessage()
-            + "\n"
-            + suggestions
-            + "See '"
-            + mistake.getCommandLine().getCommandSpec().qualifiedName()
-            + " --help'.");
-    return ExitCodes.USAGE;
   }
 
   static final class Version implements CommandLine.IVersionProvider {

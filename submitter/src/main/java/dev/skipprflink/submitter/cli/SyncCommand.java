@@ -60,7 +60,7 @@ final class SyncCommand implements Action {
               .map(
                   name ->
                       CompletableFuture.supplyAsync(
-                          () -> invocation.forEach(List.of(name), sync), threads))
+                          () -> invocation.attempt(name, names, sync), threads))
               .toList();
       return runs.stream().map(CompletableFuture::join).reduce(ExitCodes.OK, Invocation::worse);
     } finally {

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * Where log lines go. The terminal gets our warnings, each once, or what {@code --log} asks for.
  * The day's file gets our notes, the libraries' warnings, and the stack traces.
  */
-public final class Logging extends AppenderBase<ILoggingEvent> {
+public final class Logging extends AppenderBase<ILoggingEvent> implements AutoCloseable {
   private static final String OURS = "dev.skipprflink";
   private static final int MAX_REMEMBERED_WARNINGS = 10_000;
 
@@ -52,7 +52,18 @@ public final class Logging extends AppenderBase<ILoggingEvent> {
     root.addAppender(logging);
     root.setLevel(finer(Level.WARN, requested.map(LogLevel::libraries)));
     context.getLogger(OURS).setLevel(finer(Level.INFO, requested.map(LogLevel::ours)));
+    // Flink warns at every start that its dashboard, which is not served, has no log file to show.
+    context.getLogger("org.apache.flink.runtime.webmonitor.WebMonitorUtils").setLevel(Level.ERROR);
     return logging;
+  }
+
+  /** Gives the process's logging back, switched off. */
+  @Override
+  public void close() {
+    LoggerContext loggers = (LoggerContext) getContext();
+    loggers.getLogger(OURS).setLevel(null);
+    loggers.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.OFF);
+    loggers.getLogger(Logger.ROOT_LOGGER_NAME).detachAppender(this);
   }
 
   public synchronized void moveTo(Path home) {
@@ -76,7 +87,8 @@ public final class Logging extends AppenderBase<ILoggingEvent> {
   @Override
   protected void append(ILoggingEvent event) {
     boolean ours = event.getLoggerName().startsWith(OURS);
-    String message = event.getFormattedMessage();
+    // A name with a line break in it must not pass for a log line of its own.
+    String message = String.valueOf(event.getFormattedMessage()).replace("\n", "\\n");
     if (ours && event.getLevel().equals(Level.WARN) && isRepeat(message)) {
       return;
     }

@@ -9,14 +9,15 @@ import java.util.Locale;
 
 /** {@code --output progress}: a live line on a terminal, and a summary everywhere. */
 final class ProgressEvents implements Events {
-  private static final int BAR_WIDTH = 20;
+  private static final int BAR_WIDTH = 10;
+  private static final Duration IDLE_AFTER = Duration.ofSeconds(5);
 
   private final String pipeline;
   private final Terminal terminal;
   private final boolean live;
   private boolean ingesting = true;
 
-  /** Rates count from the first commit, so that starting Flink does not skew them. */
+  /** Rates count from the first commit, so that neither starting Flink nor waiting skews them. */
   private Progress first;
 
   private Progress latest;
@@ -73,31 +74,40 @@ final class ProgressEvents implements Events {
   @Override
   public void progress(Progress now) {
     if (now.bytesRead() > 0 && (latest == null || now.bytesRead() > latest.bytesRead())) {
+      first = latest == null || (now.bytesToRead().isEmpty() && isIdle(now)) ? now : first;
       latest = now;
-      first = first == null ? now : first;
     }
     List<String> parts = new ArrayList<>();
     now.bytesToRead().ifPresent(total -> parts.add(bar(now.bytesRead(), total)));
-    parts.add(count(now.rowsRead(), "row"));
+    long undelivered = now.rowsRead() - now.rowsWritten();
+    if (ingesting) {
+      parts.add(count(now.rowsRead(), "row"));
+      parts.addAll(pace(now));
+    } else {
+      parts.add(undelivered > 0 ? "delivering the last " + count(undelivered, "row") : "finishing");
+    }
     if (now.deadletters() > 0) {
       parts.add(count(now.deadletters(), "deadletter"));
     }
-    if (!ingesting) {
-      parts.add(
-          "delivering the last " + count(Math.max(0, now.rowsRead() - now.rowsWritten()), "row"));
-    } else if (latest == null || now.elapsed().minus(latest.elapsed()).toSeconds() >= 5) {
-      parts.add(now.bytesToRead().isPresent() ? "reading" : "waiting for new data");
-    } else if (latest.elapsed().compareTo(first.elapsed()) > 0) {
-      double seconds = latest.elapsed().minus(first.elapsed()).toNanos() / 1e9;
-      parts.add(count(Math.round((latest.rowsRead() - first.rowsRead()) / seconds), "row") + "/s");
-      double bytesPerSecond = (latest.bytesRead() - first.bytesRead()) / seconds;
-      now.bytesToRead()
-          .ifPresent(
-              total ->
-                  parts.add(
-                      clock(Math.max(0, total - now.bytesRead()) / bytesPerSecond) + " left"));
-    }
     show(String.join("  ", parts));
+  }
+
+  /** The rate and the time left, once there are two commits to measure between. */
+  private List<String> pace(Progress now) {
+    if (latest == null || isIdle(now)) {
+      return List.of(now.bytesToRead().isPresent() ? "reading" : "waiting for new data");
+    }
+    double seconds = latest.elapsed().minus(first.elapsed()).toNanos() / 1e9;
+    if (seconds <= 0) {
+      return List.of();
+    }
+    String rate = count(Math.round((latest.rowsRead() - first.rowsRead()) / seconds), "row") + "/s";
+    if (now.bytesToRead().isEmpty()) {
+      return List.of(rate);
+    }
+    long bytesLeft = Math.max(0, now.bytesToRead().getAsLong() - now.bytesRead());
+    return List.of(
+        rate, clock(bytesLeft * seconds / (latest.bytesRead() - first.bytesRead())) + " left");
   }
 
   @Override
@@ -116,9 +126,13 @@ final class ProgressEvents implements Events {
     }
   }
 
+  private boolean isIdle(Progress now) {
+    return now.elapsed().minus(latest.elapsed()).compareTo(IDLE_AFTER) >= 0;
+  }
+
   private void show(String status) {
     if (live) {
-      terminal.status(pipeline + ": " + status);
+      terminal.status(pipeline, status);
     }
   }
 

@@ -2,6 +2,8 @@ package dev.skipprflink.submitter.output;
 
 import java.io.PrintStream;
 import java.util.HexFormat;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Standard output and error, shared by results, warnings and the progress line. Users' text passes
@@ -13,7 +15,7 @@ public final class Terminal {
   private final PrintStream out;
   private final PrintStream err;
   private final boolean interactive;
-  private boolean statusShown;
+  private final Map<String, String> statuses = new TreeMap<>();
 
   /** {@code interactive}: standard error is a terminal that can redraw a line. */
   public Terminal(PrintStream out, PrintStream err, boolean interactive) {
@@ -35,20 +37,31 @@ public final class Terminal {
     print(err, text);
   }
 
-  /** Replaces the line at the bottom; it is cut, not wrapped, if the window is narrower. */
-  synchronized void status(String line) {
+  /** Advice for a person at the terminal. Scripts do not get it. */
+  public void hint(String text) {
     if (interactive) {
-      err.print(CLEAR_LINE + "\033[?7l" + printable(line).replace('\n', ' ') + "\033[?7h");
+      printError(text);
+    }
+  }
+
+  /**
+   * Replaces this pipeline's part of the line at the bottom. The line is cut, not wrapped, if the
+   * window is narrower.
+   */
+  synchronized void status(String pipeline, String status) {
+    if (interactive) {
+      statuses.put(pipeline, pipeline + ": " + status);
+      String line = printable(String.join(" | ", statuses.values())).replace('\n', ' ');
+      err.print(CLEAR_LINE + "\033[?7l" + line + "\033[?7h");
       err.flush();
-      statusShown = true;
     }
   }
 
   private void print(PrintStream stream, String text) {
-    if (statusShown) {
+    if (!statuses.isEmpty()) {
       err.print(CLEAR_LINE);
       err.flush();
-      statusShown = false;
+      statuses.clear();
     }
     stream.print(printable(text) + "\n");
     stream.flush();

@@ -1,0 +1,58 @@
+package dev.skipprflink.submitter.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipprflink.config.Environment;
+import dev.skipprflink.submitter.output.Terminal;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** Runs command lines inside the test's JVM, as a shell in one folder would. */
+public final class Console {
+  private final Path directory;
+  private final Map<String, String> variables = new HashMap<>();
+  private boolean interactive;
+  private BooleanSupplier signalled = () -> false;
+
+  public Console(Path directory) {
+    this.directory = directory;
+  }
+
+  Console export(String name, String value) {
+    variables.put(name, value);
+    return this;
+  }
+
+  Console onTerminal() {
+    interactive = true;
+    return this;
+  }
+
+  Console signalledWhen(BooleanSupplier condition) {
+    signalled = condition;
+    return this;
+  }
+
+  /** Runs the words of this line. */
+  public Outcome run(String line) {
+    return run(line.isEmpty() ? List.of() : List.of(line.split(" ", -1)));
+  }
+
+  public Outcome run(List<String> args) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Terminal terminal =
+        new Terminal(
+            new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), interactive);
+    int exitCode =
+        Skipprd.run(
+            new Shell(directory, Environment.of(variables), terminal, () -> signalled),
+            args.toArray(String[]::new));
+    return new Outcome(exitCode, out.toString(UTF_8), err.toString(UTF_8));
+  }
+}
