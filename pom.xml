@@ -23,6 +23,7 @@
     <module>flink-conf</module>
     <module>sql-gateway</module>
     <module>submitter</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -172,6 +173,11 @@
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
+        <version>2.0.17</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-nop</artifactId>
         <version>2.0.17</version>
       </dependency>
       <dependency>

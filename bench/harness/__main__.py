@@ -1,0 +1,78 @@
+"""Runs the benchmark: figures go to standard output, progress to standard error."""
+
+import fcntl
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from harness import inputs, machine, report, trial
+from harness.case import Case
+from harness.errors import BenchError
+from harness.inputs import Input
+from harness.options import Options, parse
+
+_REHEARSAL_ROWS = 1000
+
+
+def main() -> int:
+    options = parse()
+    try:
+        with _exclusive(options.work):
+            _run(options)
+    except (BenchError, OSError) as error:
+        _say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _run(options: Options) -> None:
+    sources = [_prepare(case, options) for case in options.cases]
+    if options.prepare:
+        return
+    rehearsal = inputs.prepare(options.cases[0], _REHEARSAL_ROWS, options.work)
+    for contender in options.contenders:
+        # A small load brings the program's own files into the page cache.
+        _say(f"Building {contender.title} and trying it on {rehearsal.rows:,} rows")
+        contender.build(options.work / "build.log")
+        trial.run(contender, rehearsal, options.work)
+    print(machine.describe(), flush=True)
+    for source in sources:
+        print(f"\n{report.table(source, _time(source, options))}", flush=True)
+
+
+def _prepare(case: Case, options: Options) -> Input:
+    _say(f"Preparing {options.rows:,} rows of {case.name} in {options.work}")
+    return inputs.prepare(case, options.rows, options.work)
+
+
+def _time(source: Input, options: Options) -> dict[str, list[trial.Trial]]:
+    """The programs take turns, so that a slow spell of the machine is shared."""
+    trials: dict[str, list[trial.Trial]] = {}
+    for _ in range(options.repeat):
+        for contender in options.contenders:
+            done = trial.run(contender, source, options.work)
+            _say(f"{source.case.name}, {contender.title}: {done.usage.seconds:.1f} s")
+            trials.setdefault(contender.title, []).append(done)
+    return trials
+
+
+@contextmanager
+def _exclusive(work: Path) -> Iterator[None]:
+    work.mkdir(parents=True, exist_ok=True)
+    with (work / "lock").open("wb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BenchError(f"Another benchmark is using {work}") from None
+        yield
+
+
+def _say(message: str) -> None:
+    print(f"[bench] {message}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,5 @@
+"""The cases. To add one, write a module like rides.py and list it here."""
+
+from harness.cases.rides import RIDES
+
+CASES = {case.name: case for case in (RIDES,)}

@@ -1,0 +1,83 @@
+"""The command line."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from harness.case import Case
+from harness.cases import CASES
+from harness.contenders import CONTENDERS, Contender
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Options:
+    rows: int
+    repeat: int
+    cases: list[Case]
+    contenders: list[Contender]
+    prepare: bool
+    work: Path
+
+
+def parse() -> Options:
+    parser = ArgumentParser(
+        prog="bench/run",
+        description="Times skipprd, plain Flink SQL and DuckDB on the same input, "
+        "checks their results, and prints a Markdown table.",
+        epilog="Inputs are kept in bench/work, or in BENCH_DIR if that is set. "
+        "The default run needs about 10 GB there.",
+    )
+    parser.add_argument(
+        "--rows",
+        type=_positive,
+        default=20_000_000,
+        metavar="N",
+        help="rows of input (default: 20 million)",
+    )
+    parser.add_argument(
+        "--repeat",
+        type=_positive,
+        default=1,
+        metavar="N",
+        help="timed runs of each program (default: 1)",
+    )
+    parser.add_argument(
+        "--cases",
+        type=_some_of(CASES),
+        default=",".join(CASES),
+        metavar="LIST",
+        help="inputs to load (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--only",
+        type=_some_of(CONTENDERS),
+        default=",".join(CONTENDERS),
+        metavar="LIST",
+        help="programs to time; ratios are to the first (default: %(default)s)",
+    )
+    parser.add_argument("--prepare", action="store_true", help="only make the inputs")
+    given = parser.parse_args()
+    work = Path(os.environ.get("BENCH_DIR") or Path(__file__).parents[1] / "work")
+    return Options(given.rows, given.repeat, given.cases, given.only, given.prepare, work.resolve())
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _some_of(known: Mapping[str, T]) -> Callable[[str], list[T]]:
+    def select(text: str) -> list[T]:
+        names = dict.fromkeys(text.split(","))
+        for name in names:
+            if name not in known:
+                raise ArgumentTypeError(f"{name!r} is not one of {', '.join(known)}")
+        return [known[name] for name in names]
+
+    return select

@@ -1,0 +1,52 @@
+package dev.skipprflink.bench;
+
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.TableEnvironment;
+
+/**
+ * Runs its arguments as Flink SQL statements, on a cluster inside this process that is set up for
+ * the quickest bulk load. It shares no code or setting with the product, so that tuning one never
+ * moves the other.
+ */
+public final class PlainFlinkSql {
+  private PlainFlinkSql() {}
+
+  public static void main(String[] statements) throws ExecutionException, InterruptedException {
+    Configuration configuration = new Configuration();
+    tuneForBulkLoad(configuration);
+    stayOnLoopback(configuration);
+    TableEnvironment tables = TableEnvironment.create(configuration);
+    for (String statement : statements) {
+      tables.executeSql(statement).await();
+    }
+    // Idle pool threads would otherwise add their keep-alive to the measured time.
+    System.exit(0);
+  }
+
+  private static void tuneForBulkLoad(Configuration configuration) {
+    String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
+    configuration.setString("execution.runtime-mode", "batch");
+    configuration.setString("parallelism.default", cores);
+    configuration.setString("taskmanager.numberOfTaskSlots", cores);
+    // Left to choose, the batch scheduler may use fewer subtasks than there are cores.
+    configuration.setString("execution.batch.adaptive.auto-parallelism.enabled", "false");
+    configuration.setString("pipeline.object-reuse", "true");
+    configuration.setString("table.exec.iceberg.use-v2-sink", "true");
+    configuration.setString("table.local-time-zone", "UTC");
+    configuration.setString("security.delegation.tokens.enabled", "false");
+  }
+
+  private static void stayOnLoopback(Configuration configuration) {
+    String loopback = "127.0.0.1";
+    configuration.setString("rest.address", loopback);
+    configuration.setString("rest.bind-address", loopback);
+    configuration.setString("rest.bind-port", "0");
+    configuration.setString("jobmanager.rpc.address", loopback);
+    configuration.setString("jobmanager.bind-host", loopback);
+    configuration.setString("taskmanager.host", loopback);
+    configuration.setString("taskmanager.bind-host", loopback);
+    // The blob server is looked for under the host's name, where it does not listen.
+    configuration.setString("blob.offload.minsize", Integer.toString(Integer.MAX_VALUE));
+  }
+}
