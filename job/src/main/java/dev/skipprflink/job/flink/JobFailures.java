@@ -26,6 +26,18 @@ public record JobFailures(boolean warn) implements Serializable {
         failure, SkipprException.class, JobFailures.class.getClassLoader());
   }
 
+  /**
+   * For what an operator does in {@code close}. An exception there, while its task is failing,
+   * takes down the whole TaskManager; whatever is left behind, the next attempt sweeps.
+   */
+  public static void cleanUp(RunnableWithException step) {
+    try {
+      step.run();
+    } catch (Exception e) {
+      LOG.info("Could not clean up after a task", e);
+    }
+  }
+
   public void run(RunnableWithException step) {
     call(
         () -> {

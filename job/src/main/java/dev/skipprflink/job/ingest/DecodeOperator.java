@@ -66,7 +66,7 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
   @Override
   public void close() throws Exception {
     if (decoder != null) {
-      decoder.close();
+      JobFailures.cleanUp(decoder::close);
     }
     super.close();
   }

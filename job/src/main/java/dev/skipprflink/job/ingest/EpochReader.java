@@ -77,7 +77,7 @@ final class EpochReader<SplitT extends SourceSplit & Serializable>
 
   @Override
   public void close() {
-    failures.run(reader::close);
+    JobFailures.cleanUp(reader::close);
   }
 
   /** Ingest has no use for event time. */

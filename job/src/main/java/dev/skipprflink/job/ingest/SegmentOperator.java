@@ -87,10 +87,11 @@ final class SegmentOperator extends BarrierOperator<Decoded, Change.RowsCommitte
     } catch (IOException e) {
       throw cannotWrite(e);
     }
+    List<Slice> slices = List.copyOf(synced);
+    synced.clear(); // From here on an entry may name them, so close() must not delete them.
     emit(
         new Change.RowsCommitted(
-            covered.epoch(), List.copyOf(synced), covered.positions(), covered.sourceBytes()));
-    synced.clear();
+            covered.epoch(), slices, covered.positions(), covered.sourceBytes()));
     covered = null;
   }
 
@@ -104,12 +105,8 @@ final class SegmentOperator extends BarrierOperator<Decoded, Change.RowsCommitte
   @Override
   public void close() throws Exception {
     if (writers != null) {
-      for (SegmentWriter writer : writers.values()) {
-        writer.close();
-      }
-      for (Slice slice : synced) {
-        location.blobs().delete(slice.segment());
-      }
+      writers.values().forEach(writer -> JobFailures.cleanUp(writer::close));
+      synced.forEach(slice -> JobFailures.cleanUp(() -> location.blobs().delete(slice.segment())));
     }
     super.close();
   }

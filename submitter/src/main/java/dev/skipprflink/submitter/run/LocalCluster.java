@@ -30,7 +30,7 @@ public final class LocalCluster implements AutoCloseable {
     return new RunningJob(started, graph.getJobID());
   }
 
-  private synchronized MiniCluster started() {
+  synchronized MiniCluster started() {
     if (cluster == null) {
       Configuration configuration = configuration();
       MiniCluster starting =

@@ -1,5 +1,6 @@
 package dev.skipprflink.submitter.run;
 
+import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.flink.JobFailures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,10 +23,14 @@ import org.slf4j.LoggerFactory;
 public final class RunningJob implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
   private static final long STOP_SECONDS = 20;
+  private static final Duration WORKER_START = Duration.ofMinutes(2);
 
   private final MiniCluster cluster;
   private final JobID id;
   private final CompletableFuture<JobResult> result;
+  private final long submittedNanos = System.nanoTime();
+  private boolean hadWorker;
+  private boolean stranded;
 
   RunningJob(MiniCluster cluster, JobID id) {
     this.cluster = cluster;
@@ -35,14 +40,37 @@ public final class RunningJob implements AutoCloseable {
 
   /** Whether the job has ended, or does within this time. */
   public boolean awaitEnd(Duration time) {
-    return result
-        .thenApply(ended -> true)
-        .completeOnTimeout(false, time.toMillis(), TimeUnit.MILLISECONDS)
-        .join();
+    try {
+      result.get(time.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException e) {
+      cancelIfStranded();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("interrupted while waiting for a job", e);
+    }
+    return result.isDone();
+  }
+
+  /** A fatal error ends the only TaskManager, and Flink would wait for another for ever. */
+  private void cancelIfStranded() {
+    boolean hasWorker = cluster.getResourceOverview().join().getNumberTaskManagers() > 0;
+    stranded =
+        !hasWorker && (hadWorker || System.nanoTime() - submittedNanos > WORKER_START.toNanos());
+    hadWorker |= hasWorker;
+    if (stranded) {
+      close();
+    }
   }
 
   /** Why the job failed, if it has. */
   public Optional<RuntimeException> failure() {
+    if (stranded) {
+      return Optional.of(
+          new SkipprException(
+              "Flink's worker ended after a fatal error, which the file in logs/ describes. Run the command again; nothing committed is lost."));
+    }
     if (!result.isDone()) {
       return Optional.empty();
     }

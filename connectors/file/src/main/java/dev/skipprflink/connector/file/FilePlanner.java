@@ -54,7 +54,9 @@ final class FilePlanner {
 
   List<LineSplit> plan() {
     List<ListedFile> files = listing.list();
-    Set<String> inodes = files.stream().map(ListedFile::inode).collect(Collectors.toSet());
+    Map<String, ListedFile> inodes =
+        files.stream()
+            .collect(Collectors.toMap(ListedFile::inode, file -> file, (first, link) -> first));
     Set<ListedFile> nowSettled = new HashSet<>();
     List<LineSplit> splits = new ArrayList<>();
     for (ListedFile file : files) {
@@ -70,7 +72,7 @@ final class FilePlanner {
   }
 
   /** Adds the file's new splits, and returns whether that leaves nothing of it to wait for. */
-  private boolean examine(ListedFile file, Set<String> inodes, List<LineSplit> splits) {
+  private boolean examine(ListedFile file, Map<String, ListedFile> inodes, List<LineSplit> splits) {
     try (FileChannel channel = FileChannel.open(file.path(), StandardOpenOption.READ)) {
       if (file.isReplaced()) {
         return false;

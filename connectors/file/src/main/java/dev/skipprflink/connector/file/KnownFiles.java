@@ -57,20 +57,20 @@ final class KnownFiles {
   }
 
   /** The key of what has been read of this file, if it is known. */
-  Optional<String> recognise(ListedFile file, FileChannel channel, Set<String> listedInodes)
+  Optional<String> recognise(
+      ListedFile file, FileChannel channel, Map<String, ListedFile> listedByInode)
       throws IOException {
     List<String> candidates = new ArrayList<>();
     for (String key : keysByInode.getOrDefault(file.inode(), Set.of())) {
-      // Inodes are reused: a new file with a deleted one's very content is still a new file.
-      Fingerprint known = fingerprints.get(key);
-      if (known.modifiedMicros() == file.modifiedMicros() || known.size() < file.size()) {
+      if (mayBeRenamedTo(fingerprints.get(key), file)) {
         candidates.add(key);
       }
     }
     for (String key : keysByName.getOrDefault(file.name(), Set.of())) {
-      String inode = fingerprints.get(key).inode();
-      boolean livesOnElsewhere = !inode.equals(file.inode()) && listedInodes.contains(inode);
-      if (!livesOnElsewhere) {
+      Fingerprint known = fingerprints.get(key);
+      ListedFile heir =
+          known.inode().equals(file.inode()) ? null : listedByInode.get(known.inode());
+      if (heir == null || !isRenamedTo(known, heir)) {
         candidates.add(key);
       }
     }
@@ -81,6 +81,17 @@ final class KnownFiles {
       }
     }
     return Optional.empty();
+  }
+
+  /** Inodes are reused: a new file with a deleted one's very content is still a new file. */
+  private static boolean mayBeRenamedTo(Fingerprint known, ListedFile file) {
+    return known.modifiedMicros() == file.modifiedMicros() || known.size() < file.size();
+  }
+
+  private static boolean isRenamedTo(Fingerprint known, ListedFile file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file.path())) {
+      return mayBeRenamedTo(known, file) && known.isPrefixOf(channel);
+    }
   }
 
   /** The file's name, or {@code name#2} and so on once that has been used. */

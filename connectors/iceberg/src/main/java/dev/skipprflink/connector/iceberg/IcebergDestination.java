@@ -158,6 +158,7 @@ public final class IcebergDestination implements Destination {
         .buildTable(
             identifier(table), new Schema(IcebergTypes.fields(schema.columns(), Column::id)))
         .withProperty(TableProperties.FORMAT_VERSION, "2")
+        .withProperty(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true")
         .createTransaction();
   }
 
