@@ -13,19 +13,24 @@ public final class IoFailures {
   /** Describes a failed {@code action}, such as "write the log in /srv/data". */
   public static TransientException cannot(String action, IOException cause) {
     String reason = reason(cause);
-    String remedy =
-        reason.contains("No space left") || reason.contains("quota exceeded")
-            ? "Free some space"
-            : "Check the path and its permissions";
     return new TransientException(
         "Cannot "
             + action
             + ": "
             + reason
             + ". "
-            + remedy
+            + remedy(reason)
             + ", then run the command again; nothing committed is lost.",
         cause);
+  }
+
+  private static String remedy(String reason) {
+    if (reason.contains("No space left") || reason.contains("quota exceeded")) {
+      return "Free some space";
+    } else if (reason.contains("File too large") || reason.contains("Too many open files")) {
+      return "Raise the limit (see ulimit -a)";
+    }
+    return "Check the path and its permissions";
   }
 
   public static String reason(IOException cause) {
