@@ -19,6 +19,7 @@ class DiscoverCommandTest extends InFolder {
         Schema evolved: parcels
         Discover complete: pipeline=parcels namespaces=1 fields=3 elapsed=Nms
         """;
+    assertThat(manual()).contains(first);
     assertThat(discoverAsText()).isEqualTo(first);
     assertThat(discoverAsText()).isEqualTo(first.replace("Schema evolved: parcels\n", ""));
     write("scans/tuesday.jsonl", "{\"grams\":250}\n");

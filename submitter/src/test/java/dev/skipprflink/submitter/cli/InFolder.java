@@ -69,6 +69,10 @@ abstract class InFolder {
     return text.lines().map(InFolder::json).toList();
   }
 
+  static String manual() throws IOException {
+    return timeless(Files.readString(Path.of(System.getProperty("project.root"), "docs/cli.md")));
+  }
+
   /** The text with each measured time as N. */
   static String timeless(String text) {
     return text.replaceAll("elapsed=\\d+ms", "elapsed=Nms").replaceAll("in \\d+\\.\\d s", "in N s");

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SyncCommandIT extends InFolder {
   @Test
-  void textModeCountsTheRowsWrittenInThisRun() {
+  void textModeCountsTheRowsWrittenInThisRun() throws IOException {
     String first =
         """
         Sync started: pipeline=parcels
@@ -24,6 +24,7 @@ class SyncCommandIT extends InFolder {
         [done]  Finalising
         Sync complete: pipeline=parcels namespaces=1 rows=2 elapsed=Nms
         """;
+    assertThat(manual()).contains(first);
     assertThat(timeless(console.run("sync --once --output text").quietly())).isEqualTo(first);
     assertThat(timeless(console.run("sync --once --output text").quietly()))
         .isEqualTo(first.replace("rows=2", "rows=0"));
