@@ -1,0 +1,103 @@
+package dev.skipprflink.sql;
+
+import dev.skipprflink.sql.table.StatementTables;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The rows of one statement, read as they are produced. Closing it ends the statement. */
+public final class QueryResult implements AutoCloseable {
+  /** Whether a statement needed the log. */
+  public enum WalPin {
+    LIVE,
+    DRAINED
+  }
+
+  private final List<String> header;
+  private final Optional<WalPin> walPin;
+  private final Rows rows;
+  private final Runnable release;
+  private boolean closed;
+
+  /** {@code source} gives the next row, or null after the last. */
+  QueryResult(
+      List<String> header,
+      Optional<WalPin> walPin,
+      Supplier<List<Object>> source,
+      Runnable release) {
+    this.header = List.copyOf(header);
+    this.walPin = walPin;
+    this.rows = new Rows(source);
+    this.release = release;
+  }
+
+  static QueryResult of(List<String> header, List<List<Object>> rows) {
+    Iterator<List<Object>> each = rows.iterator();
+    return new QueryResult(
+        header, Optional.empty(), () -> each.hasNext() ? each.next() : null, () -> {});
+  }
+
+  static Optional<WalPin> walPinOf(StatementTables tables) {
+    return Optional.of(tables.readsLog() ? WalPin.LIVE : WalPin.DRAINED);
+  }
+
+  public List<String> header() {
+    return header;
+  }
+
+  /** Empty for a statement that is not a query. */
+  public Optional<WalPin> walPin() {
+    return walPin;
+  }
+
+  /**
+   * The one iterator over the rows. It throws a {@code SkipprException} if the query fails. A value
+   * is null, a String, Boolean, Number, byte array or {@code java.time} value, a List for an array,
+   * or a Map for a record or a map.
+   */
+  public Iterator<List<Object>> rows() {
+    return rows;
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      release.run();
+    }
+  }
+
+  private final class Rows implements Iterator<List<Object>> {
+    private final Supplier<List<Object>> source;
+    private List<Object> ahead;
+    private boolean ended;
+
+    Rows(Supplier<List<Object>> source) {
+      this.source = source;
+    }
+
+    @Override
+    public boolean hasNext() {
+      if (ahead == null && !ended) {
+        if (closed) {
+          throw new IllegalStateException("The result is closed");
+        }
+        ahead = source.get();
+        ended = ahead == null;
+      }
+      return ahead != null;
+    }
+
+    @Override
+    public List<Object> next() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      List<Object> row = ahead;
+      ahead = null;
+      return row;
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.skipprflink.sql;
+
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.delivery.PipelineReset;
+import dev.skipprflink.sql.dialect.FlinkQuery;
+import dev.skipprflink.sql.dialect.Query;
+import dev.skipprflink.sql.dialect.Statement;
+import dev.skipprflink.sql.engine.RunningQuery;
+import dev.skipprflink.sql.result.JavaValues;
+import dev.skipprflink.sql.table.Pipelines;
+import dev.skipprflink.sql.table.StatementTables;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.data.RowData;
+
+/**
+ * Runs statements over the configured pipelines. It takes no writer lock, so it may run beside a
+ * sync. Every failure is a {@link SkipprException}.
+ */
+public final class SqlSession {
+  private final Pipelines pipelines;
+  private final Configuration flink;
+
+  /**
+   * Starts nothing.
+   *
+   * @param pipelines called only for a pipeline that a statement names
+   * @param flink the settings of the cluster in this process that runs a query
+   */
+  public SqlSession(
+      List<String> pipelineNames, Function<String, Pipeline> pipelines, Configuration flink) {
+    this.pipelines = new Pipelines(pipelineNames, pipelines);
+    this.flink = flink;
+  }
+
+  /**
+   * Starts one statement. It sees each table as it stands now, however slowly its rows are read.
+   */
+  public QueryResult execute(String sql) {
+    Statement statement = Statement.parse(sql);
+    if (statement instanceof Statement.ResetPipeline reset) {
+      return reset(pipelines.get(reset.pipeline()));
+    }
+    if (statement instanceof Statement.Explain explain) {
+      return explain(explain.query());
+    }
+    return withTables(tables -> select(((Statement.Select) statement).query(), tables));
+  }
+
+  /**
+   * All rows of one namespace, or of all the pipeline's, as their union by column name.
+   *
+   * @param namespace {@code namespace}, or {@code pipeline.namespace}
+   */
+  public QueryResult df(Optional<String> pipeline, Optional<String> namespace) {
+    return withTables(tables -> DataFrame.read(tables, pipeline, namespace));
+  }
+
+  private static QueryResult reset(Pipeline pipeline) {
+    PipelineReset.reset(pipeline);
+    return QueryResult.of(
+        List.of("pipeline", "status"), List.of(List.of(pipeline.name(), "reset")));
+  }
+
+  private QueryResult explain(Query query) {
+    try (StatementTables tables = new StatementTables(pipelines)) {
+      String plan = RunningQuery.explain(query.translate(tables), tables.pinned(), flink);
+      return QueryResult.of(List.of("plan"), plan.lines().map(List::<Object>of).toList());
+    }
+  }
+
+  private QueryResult select(Query typed, StatementTables tables) {
+    FlinkQuery query = typed.translate(tables);
+    RunningQuery running = RunningQuery.start(query, tables.pinned(), flink);
+    try {
+      Function<RowData, List<Object>> values = JavaValues.row(running.rowType());
+      return new QueryResult(
+          query.header(running.rowType().getFieldNames()),
+          QueryResult.walPinOf(tables),
+          () -> {
+            RowData row = running.next();
+            return row == null ? null : values.apply(row);
+          },
+          () -> {
+            try (tables) {
+              running.close();
+            }
+          });
+    } catch (RuntimeException e) {
+      running.close();
+      throw e;
+    }
+  }
+
+  /** The result closes the tables, unless there is none. */
+  private QueryResult withTables(Function<StatementTables, QueryResult> start) {
+    StatementTables tables = new StatementTables(pipelines);
+    try {
+      return start.apply(tables);
+    } catch (RuntimeException | Error e) {
+      tables.close();
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.skipprflink.sql.engine;
+
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.sql.dialect.TableName;
+import dev.skipprflink.sql.scan.FlinkTypes;
+import dev.skipprflink.sql.table.PinnedTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.catalog.CatalogBaseTable;
+import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.GenericInMemoryCatalog;
+import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.flink.table.catalog.exceptions.TableNotExistException;
+import org.apache.flink.table.catalog.stats.CatalogColumnStatistics;
+import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.factories.Factory;
+
+/**
+ * The catalog of one statement: a database is a pipeline, and a table is one of its namespaces as
+ * the statement pinned it. The superclass answers for what there is none of, such as views.
+ */
+final class PipelineCatalog extends GenericInMemoryCatalog {
+  static final String NAME = "skippr";
+
+  /** Flink wants a current database. Every table is named in full, so it stays empty. */
+  private static final String NO_PIPELINE = "(none)";
+
+  private final Map<TableName, PinnedTable> tables;
+
+  PipelineCatalog(Map<TableName, PinnedTable> tables) {
+    super(NAME, NO_PIPELINE);
+    this.tables = tables;
+  }
+
+  @Override
+  public List<String> listDatabases() {
+    return Stream.concat(Stream.of(NO_PIPELINE), tables.keySet().stream().map(TableName::pipeline))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public boolean databaseExists(String pipeline) {
+    return listDatabases().contains(pipeline);
+  }
+
+  @Override
+  public List<String> listTables(String pipeline) {
+    return tables.keySet().stream()
+        .filter(name -> name.pipeline().equals(pipeline))
+        .map(TableName::namespace)
+        .toList();
+  }
+
+  @Override
+  public boolean tableExists(ObjectPath path) {
+    return find(path).isPresent();
+  }
+
+  @Override
+  public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
+    PinnedTable table = find(path).orElseThrow(() -> new TableNotExistException(NAME, path));
+    Schema schema =
+        Schema.newBuilder()
+            .fromRowDataType(FlinkTypes.row(UnionTableSource.schemaOf(table).columns()))
+            .build();
+    return CatalogTable.newBuilder().schema(schema).build();
+  }
+
+  @Override
+  public CatalogBaseTable getTable(ObjectPath path, long timestamp) {
+    throw new SkipprException(
+        "A query sees a table as it is now: FOR SYSTEM_TIME AS OF is not supported.");
+  }
+
+  @Override
+  public CatalogTableStatistics getTableStatistics(ObjectPath path) {
+    return CatalogTableStatistics.UNKNOWN;
+  }
+
+  @Override
+  public CatalogColumnStatistics getTableColumnStatistics(ObjectPath path) {
+    return CatalogColumnStatistics.UNKNOWN;
+  }
+
+  @Override
+  public Optional<Factory> getFactory() {
+    return Optional.of(new Sources());
+  }
+
+  private Optional<PinnedTable> find(ObjectPath path) {
+    return Optional.ofNullable(
+        tables.get(new TableName(path.getDatabaseName(), path.getObjectName())));
+  }
+
+  private final class Sources implements DynamicTableSourceFactory {
+    @Override
+    public DynamicTableSource createDynamicTableSource(Context context) {
+      return new UnionTableSource(find(context.getObjectIdentifier().toObjectPath()).orElseThrow());
+    }
+
+    @Override
+    public String factoryIdentifier() {
+      return NAME;
+    }
+
+    @Override
+    public Set<ConfigOption<?>> requiredOptions() {
+      return Set.of();
+    }
+
+    @Override
+    public Set<ConfigOption<?>> optionalOptions() {
+      return Set.of();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.skipprflink.sql.engine;
+
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.io.DaemonThreads;
+import dev.skipprflink.job.io.IoFailures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.flink.configuration.ClusterOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ConfigurationUtils;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.ShutdownHookUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A Flink cluster inside this process. It starts in the background, while the query is planned. */
+final class QueryCluster implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(QueryCluster.class);
+  private static final String NAME = "query-cluster";
+
+  private final Path scratch;
+  private final Thread cleanUpOnExit;
+  private final CompletableFuture<MiniCluster> cluster;
+
+  QueryCluster(Configuration settings) {
+    Path temp = Path.of(ConfigurationUtils.parseTempDirectories(settings)[0]);
+    try {
+      scratch = Files.createTempDirectory(temp, "skipprd-query-");
+    } catch (IOException e) {
+      throw IoFailures.cannot("create a temporary folder in " + temp, e);
+    }
+    cleanUpOnExit = ShutdownHookUtil.addShutdownHook(this::deleteScratch, NAME, LOG);
+    Configuration own = new Configuration(settings);
+    own.set(CoreOptions.TMP_DIRS, scratch.toString());
+    own.set(WebOptions.TMP_DIR, scratch.toString());
+    own.set(ClusterOptions.PROCESS_WORKING_DIR_BASE, scratch.toString());
+    cluster =
+        CompletableFuture.supplyAsync(
+            () -> start(own), task -> DaemonThreads.named(NAME).newThread(task).start());
+  }
+
+  /** Submits the job, and returns its end. */
+  CompletableFuture<JobResult> run(JobGraph job) {
+    MiniCluster started = cluster.join();
+    started.submitJob(job).join();
+    return started.requestJobResult(job.getJobID());
+  }
+
+  /** Also cancels a job that still runs. */
+  @Override
+  public void close() {
+    try {
+      cluster.thenCompose(MiniCluster::closeAsync).join();
+    } catch (CompletionException e) {
+      LOG.info("The query's cluster did not start, or did not stop cleanly", e);
+    }
+    deleteScratch();
+    ShutdownHookUtil.removeShutdownHook(cleanUpOnExit, NAME, LOG);
+  }
+
+  private void deleteScratch() {
+    FileUtils.deleteDirectoryQuietly(scratch.toFile());
+  }
+
+  private static MiniCluster start(Configuration settings) {
+    MiniCluster starting =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(settings)
+                .setNumSlotsPerTaskManager(settings.get(CoreOptions.DEFAULT_PARALLELISM))
+                .build());
+    try {
+      starting.start();
+    } catch (Exception e) {
+      throw new SkipprException(
+          "Cannot start Flink in this process: "
+              + e
+              + ". It needs a writable temporary directory with some free space, and a host name that resolves.",
+          e);
+    }
+    return starting;
+  }
+}

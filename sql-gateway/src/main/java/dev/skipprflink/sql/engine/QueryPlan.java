@@ -1,0 +1,72 @@
+package dev.skipprflink.sql.engine;
+
+import dev.skipprflink.sql.dialect.FlinkQuery;
+import dev.skipprflink.sql.dialect.TableName;
+import dev.skipprflink.sql.table.PinnedTable;
+import java.util.Map;
+import org.apache.calcite.config.Lex;
+import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.sql.parser.impl.FlinkSqlParserImpl;
+import org.apache.flink.sql.parser.validate.FlinkSqlConformance;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.Table;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.planner.calcite.CalciteConfigBuilder;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.utils.DataTypeUtils;
+
+/** A query that Flink's planner has accepted. */
+final class QueryPlan {
+  /** Flink's own parser, except that names ignore case and have any length. */
+  static final SqlParser.Config PARSER =
+      SqlParser.config()
+          .withParserFactory(FlinkSqlParserImpl.FACTORY)
+          .withConformance(FlinkSqlConformance.DEFAULT)
+          .withLex(Lex.JAVA)
+          .withCaseSensitive(false)
+          .withIdentifierMaxLength(Integer.MAX_VALUE);
+
+  private final StreamExecutionEnvironment streams;
+  private final StreamTableEnvironment environment;
+  private final Table table;
+
+  QueryPlan(FlinkQuery query, Map<TableName, PinnedTable> tables, Configuration settings) {
+    streams = new StreamExecutionEnvironment(settings);
+    environment =
+        StreamTableEnvironment.create(
+            streams,
+            EnvironmentSettings.newInstance().withConfiguration(settings).inBatchMode().build());
+    environment
+        .getConfig()
+        .setPlannerConfig(new CalciteConfigBuilder().replaceSqlParserConfig(PARSER).build());
+    register(new PipelineCatalog(tables));
+    table = environment.sqlQuery(query.text());
+  }
+
+  RowType rowType() {
+    return (RowType) table.getResolvedSchema().toPhysicalRowDataType().getLogicalType();
+  }
+
+  String explain() {
+    return table.explain();
+  }
+
+  JobGraph job(ResultSink sink) {
+    DataStream<RowData> rows =
+        environment.toDataStream(table, DataTypeUtils.toInternalDataType(rowType()));
+    // Chained to the last operator, so that sorted rows stay in order.
+    rows.sinkTo(sink).name("result").setParallelism(rows.getParallelism());
+    return streams.getStreamGraph().getJobGraph();
+  }
+
+  @SuppressWarnings("deprecation") // Its successor takes settings, not a catalog that holds pins.
+  private void register(PipelineCatalog catalog) {
+    environment.registerCatalog(PipelineCatalog.NAME, catalog);
+    environment.useCatalog(PipelineCatalog.NAME);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.skipprflink.sql.engine;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.flink.table.data.RowData;
+
+/**
+ * Hands a local job's rows to the thread that asked for them. It holds a few chunks, so the job
+ * runs no faster than they are taken. Flink's own collector would open a port, poll it, and refuse
+ * a row larger than its buffer.
+ */
+final class ResultChannel implements AutoCloseable {
+  private static final int CHUNKS = 8;
+  private static final long POLL_MILLIS = 10;
+
+  /** A sink is serialized even in a local job, so it finds its channel by id. */
+  private static final Map<String, ResultChannel> OPEN = new ConcurrentHashMap<>();
+
+  private final String id = UUID.randomUUID().toString();
+  private final BlockingQueue<List<RowData>> chunks = new ArrayBlockingQueue<>(CHUNKS);
+
+  private ResultChannel() {}
+
+  static ResultChannel open() {
+    ResultChannel channel = new ResultChannel();
+    OPEN.put(channel.id, channel);
+    return channel;
+  }
+
+  static ResultChannel find(String id) {
+    return Objects.requireNonNull(OPEN.get(id), "the result was closed");
+  }
+
+  String id() {
+    return id;
+  }
+
+  void put(List<RowData> chunk) throws InterruptedException {
+    chunks.put(chunk);
+  }
+
+  /** Waits for the next chunk. There is none once the job has ended and all have been taken. */
+  Optional<List<RowData>> take(BooleanSupplier jobEnded) throws InterruptedException {
+    while (!jobEnded.getAsBoolean()) {
+      List<RowData> chunk = chunks.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+      if (chunk != null) {
+        return Optional.of(chunk);
+      }
+    }
+    return Optional.ofNullable(chunks.poll());
+  }
+
+  @Override
+  public void close() {
+    OPEN.remove(id);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.skipprflink.sql.scan;
+
+import dev.skipprflink.connector.iceberg.IcebergFailures;
+import dev.skipprflink.connector.iceberg.LakeTable;
+import dev.skipprflink.job.schema.TableSchema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.iceberg.BaseFileScanTask;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpecParser;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.And;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Or;
+import org.apache.iceberg.expressions.ResidualEvaluator;
+import org.apache.iceberg.expressions.UnboundPredicate;
+import org.apache.iceberg.io.CloseableIterable;
+
+/** Lists the row groups of the snapshot's files that a scan's filter cannot rule out. */
+final class LakePlanner {
+  /** Only for files that do not say where their row groups start. */
+  private static final long SPLIT_BYTES = 64L << 20;
+
+  private final Table table;
+  private final Scan scan;
+  private final ReadSchema read;
+  private final String tableSchemaJson;
+
+  LakePlanner(LakeTable lake, TableSchema schema, Scan scan) {
+    this.table = lake.table();
+    this.scan = scan;
+    this.read = new ReadSchema(lake, schema, scan.fields());
+    this.tableSchemaJson = SchemaParser.toJson(table.schema());
+  }
+
+  List<Split> plan() {
+    LakeSplit.Reader reader =
+        new LakeSplit.Reader(
+            table.io(),
+            table.encryption(),
+            table.schema(),
+            read.schema(),
+            table.properties().get(TableProperties.DEFAULT_NAME_MAPPING),
+            scan.fields());
+    List<Split> splits = new ArrayList<>();
+    for (FileScanTask file :
+        IcebergFailures.attempt("list the files of the table " + table.location(), this::files)) {
+      Expression filter = rewrite(scan.filter(), predicate -> forRowGroups(predicate, file.file()));
+      boolean unfiltered =
+          scan.filter().op() == Expression.Operation.TRUE && file.deletes().isEmpty();
+      FileScanTask task =
+          new BaseFileScanTask(
+              file.file().copyWithoutStats(),
+              file.deletes().toArray(DeleteFile[]::new),
+              tableSchemaJson,
+              PartitionSpecParser.toJson(file.spec()),
+              ResidualEvaluator.unpartitioned(filter));
+      // How a file's rows are spread over its splits is unknown, so its last split counts for all.
+      for (Iterator<FileScanTask> parts = task.split(SPLIT_BYTES).iterator(); parts.hasNext(); ) {
+        FileScanTask part = parts.next();
+        splits.add(
+            new LakeSplit(
+                reader, part, unfiltered && !parts.hasNext() ? file.file().recordCount() : 0));
+      }
+    }
+    return splits;
+  }
+
+  private List<FileScanTask> files() throws IOException {
+    Set<String> filtered = new HashSet<>();
+    Expression filter =
+        rewrite(
+            scan.filter(),
+            predicate -> {
+              Optional<String> name = nameIn(table.schema(), predicate);
+              name.ifPresent(filtered::add);
+              return renamed(predicate, name);
+            });
+    List<FileScanTask> files = new ArrayList<>();
+    try (CloseableIterable<FileScanTask> planned =
+        table.newScan().filter(filter).includeColumnStats(filtered).planFiles()) {
+      planned.forEach(files::add);
+    }
+    files.sort(
+        Comparator.comparing(
+                (FileScanTask task) -> task.file().dataSequenceNumber(),
+                Comparator.nullsFirst(Comparator.<Long>naturalOrder()))
+            .thenComparing(
+                task -> task.file().pos(), Comparator.nullsFirst(Comparator.<Long>naturalOrder())));
+    return files;
+  }
+
+  /** A row group does not count its NaNs, so it could never be skipped. Its file does. */
+  private Expression forRowGroups(UnboundPredicate<?> predicate, DataFile file) {
+    if (predicate.op() == Expression.Operation.IS_NAN
+        && file.nanValueCounts() != null
+        && read.fieldId(predicate.ref().name())
+            .map(file.nanValueCounts()::get)
+            .equals(Optional.of(0L))) {
+      return Expressions.alwaysFalse();
+    }
+    return renamed(predicate, nameIn(read.schema(), predicate));
+  }
+
+  private Optional<String> nameIn(Schema schema, UnboundPredicate<?> predicate) {
+    return read.fieldId(predicate.ref().name()).map(schema::findColumnName);
+  }
+
+  /** A predicate on a field that the schema lacks rules nothing out. */
+  private static Expression renamed(UnboundPredicate<?> predicate, Optional<String> name) {
+    if (name.isEmpty()) {
+      return Expressions.alwaysTrue();
+    }
+    return predicate.literals() == null
+        ? Expressions.predicate(predicate.op(), name.get())
+        : Expressions.predicate(predicate.op(), name.get(), predicate.literal());
+  }
+
+  private static Expression rewrite(
+      Expression filter, Function<UnboundPredicate<?>, Expression> change) {
+    if (filter instanceof And and) {
+      return Expressions.and(rewrite(and.left(), change), rewrite(and.right(), change));
+    }
+    if (filter instanceof Or or) {
+      return Expressions.or(rewrite(or.left(), change), rewrite(or.right(), change));
+    }
+    return filter instanceof UnboundPredicate<?> predicate ? change.apply(predicate) : filter;
+  }
+}

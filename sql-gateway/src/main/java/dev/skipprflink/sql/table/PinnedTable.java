@@ -1,0 +1,160 @@
+package dev.skipprflink.sql.table;
+
+import dev.skipprflink.connector.iceberg.IcebergDestination;
+import dev.skipprflink.connector.iceberg.LakeTable;
+import dev.skipprflink.job.connector.Destination;
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.decode.Deadletters;
+import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.LogState;
+import dev.skipprflink.job.log.Marker;
+import dev.skipprflink.job.log.Markers;
+import dev.skipprflink.job.log.Pin;
+import dev.skipprflink.job.log.Slice;
+import dev.skipprflink.job.log.TableState;
+import dev.skipprflink.job.log.store.LogLocation;
+import dev.skipprflink.job.schema.TableSchema;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One table as it stood at one moment: an Iceberg snapshot, and the log's slices that the snapshot
+ * does not hold. Until it is closed, those slices are not reclaimed.
+ */
+public final class PinnedTable implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(PinnedTable.class);
+
+  private final LogLocation location;
+  private final Optional<Pin> pin;
+  private final TableSchema schema;
+  private final Optional<LakeTable> lake;
+  private final List<Slice> slices;
+
+  private PinnedTable(
+      LogLocation location,
+      Optional<Pin> pin,
+      TableSchema schema,
+      Optional<LakeTable> lake,
+      List<Slice> slices) {
+    this.location = location;
+    this.pin = pin;
+    this.schema = schema;
+    this.lake = lake;
+    this.slices = slices;
+  }
+
+  /**
+   * The order is what makes each row appear once. The pin comes first, so whatever is reclaimed was
+   * delivered before the snapshot is loaded. The log's head comes last, so the log knows the
+   * snapshot's marker.
+   */
+  static PinnedTable open(Pipeline pipeline, Log log, String table) {
+    // A pin is a file, and a query must not create the folder of a pipeline that never ran.
+    Optional<Pin> pin =
+        exists(log.state())
+            ? Optional.of(Pin.take(log.location(), table, Clock.systemUTC()))
+            : Optional.empty();
+    try {
+      Optional<LakeTable> lake =
+          pipeline
+              .routes()
+              .of(table)
+              .filter(IcebergDestination.class::isInstance)
+              .map(IcebergDestination.class::cast)
+              .flatMap(sink -> sink.load(table));
+      LogState state = log.refresh();
+      if (pin.isEmpty() && exists(state)) {
+        return open(pipeline, log, table); // Its first run has just begun.
+      }
+      return join(pipeline, table, pin, lake, state);
+    } catch (RuntimeException e) {
+      pin.ifPresent(Pin::close);
+      throw e;
+    }
+  }
+
+  private static PinnedTable join(
+      Pipeline pipeline,
+      String table,
+      Optional<Pin> pin,
+      Optional<LakeTable> lake,
+      LogState state) {
+    TableState held = state.table(table);
+    Optional<Destination> sink = pipeline.routes().of(table);
+    long delivered = 0;
+    if (sink.isPresent() && sink.get() instanceof IcebergDestination) {
+      Optional<Marker> marker = lake.flatMap(LakeTable::marker);
+      Optional<Markers.Conflict> conflict = Markers.conflict(state, table, marker);
+      if (conflict.isPresent()) {
+        if (held.reclaimedThrough() > 0 || !held.commitsAfter(0).isEmpty()) {
+          throw conflict.get().failure(pipeline.name(), sink.get().describe(table));
+        }
+        // The data directory was removed. The log has nothing to add, so the lake is the answer.
+        return new PinnedTable(
+            pipeline.log(), pin, lake.orElseThrow().storedSchema(), lake, List.of());
+      }
+      delivered = Markers.deliveredThrough(state, table, marker);
+    } else if (sink.isEmpty() && held.reclaimedThrough() > 0) {
+      LOG.warn(
+          "Pipeline '{}' has no sink for {} any more, so the rows that were delivered to one are left out. Configure that sink again to see them.",
+          pipeline.name(),
+          table);
+    }
+    if (pin.isPresent()) {
+      pin.get().narrow(delivered);
+    }
+    List<Slice> slices =
+        held.commitsAfter(delivered).stream().flatMap(commit -> commit.slices().stream()).toList();
+    TableSchema schema = held.schema();
+    if (schema.columns().isEmpty()) {
+      schema =
+          table.equals(pipeline.deadletterTable())
+              ? Deadletters.SCHEMA
+              : lake.map(LakeTable::storedSchema).orElse(schema);
+    }
+    return new PinnedTable(pipeline.log(), pin, schema, lake, slices);
+  }
+
+  private static boolean exists(LogState state) {
+    return state.head().number() > 0;
+  }
+
+  public TableSchema schema() {
+    return schema;
+  }
+
+  /** Never to be refreshed: a newer snapshot would hold some of the slices too. */
+  public Optional<LakeTable> lake() {
+    return lake;
+  }
+
+  public LogLocation log() {
+    return location;
+  }
+
+  /** Oldest first. */
+  public List<Slice> slices() {
+    return slices;
+  }
+
+  /** How many rows a full read goes through. Deleted rows count. */
+  public long storedRows() {
+    long inLake =
+        lake.map(found -> found.table().currentSnapshot())
+            .map(Snapshot::summary)
+            .map(summary -> summary.get(SnapshotSummary.TOTAL_RECORDS_PROP))
+            .map(Long::parseLong)
+            .orElse(0L);
+    return inLake + slices.stream().mapToLong(Slice::rows).sum();
+  }
+
+  @Override
+  public void close() {
+    pin.ifPresent(Pin::close);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.skipprflink.sql.table;
+
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.sql.dialect.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The configured pipelines. One is set up only when it is asked for, since that may fail. */
+public record Pipelines(List<String> names, Function<String, Pipeline> byName) {
+  public Pipelines {
+    names = List.copyOf(names);
+  }
+
+  /** The name as configured. Case matters only between names that differ in nothing else. */
+  Optional<String> spelling(String typed) {
+    if (names.contains(typed)) {
+      return Optional.of(typed);
+    }
+    List<String> alike = names.stream().filter(typed::equalsIgnoreCase).toList();
+    return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+  }
+
+  public Pipeline get(String typed) {
+    return byName.apply(
+        spelling(typed)
+            .orElseThrow(
+                () -> new SkipprException("Pipeline '" + typed + "' not found. " + choices())));
+  }
+
+  String choices() {
+    return names.isEmpty()
+        ? "No pipeline is defined."
+        : names.stream()
+            .map(TableName::typed)
+            .collect(Collectors.joining(", ", "The pipelines are: ", "."));
+  }
+}

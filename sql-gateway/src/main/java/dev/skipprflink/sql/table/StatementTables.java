@@ -1,0 +1,126 @@
+package dev.skipprflink.sql.table;
+
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.schema.TableNames;
+import dev.skipprflink.sql.dialect.Query;
+import dev.skipprflink.sql.dialect.TableName;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** The tables of one statement. Each is pinned once, so a self-join sees one state of it. */
+public final class StatementTables implements Query.Tables, AutoCloseable {
+  private record Opened(Pipeline pipeline, Log log) {}
+
+  private final Pipelines pipelines;
+  private final Map<String, Opened> opened = new HashMap<>();
+  private final Map<TableName, PinnedTable> pinned = new LinkedHashMap<>();
+
+  public StatementTables(Pipelines pipelines) {
+    this.pipelines = pipelines;
+  }
+
+  @Override
+  public TableName resolve(List<String> typed) {
+    if (typed.size() > 2 || pipelines.spelling(typed.get(0)).isEmpty()) {
+      throw new SkipprException(
+          "Table "
+              + typed.stream().map(TableName::typed).collect(Collectors.joining("."))
+              + " not found. All tables must be referenced as <pipeline>.<namespace>, or as <pipeline> for the default namespace. "
+              + pipelines.choices());
+    }
+    String pipeline = typed.get(0);
+    TableName name =
+        name(pipeline, typed.size() == 2 ? typed.get(1) : open(pipeline).pipeline().rowTable());
+    PinnedTable table = pin(name);
+    if (table.schema().columns().isEmpty() && table.storedRows() == 0) {
+      throw new SkipprException(
+          "Table "
+              + name
+              + " has no columns and no rows yet. Run skipprd sync or skipprd discover for pipeline '"
+              + name.pipeline()
+              + "' first.");
+    }
+    return name;
+  }
+
+  @Override
+  public List<String> fieldPaths() {
+    return pinned.values().stream()
+        .flatMap(table -> table.schema().fieldPaths().values().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The stored spelling of a table's name. Throws if the pipeline has no such table. */
+  public TableName name(String pipeline, String namespace) {
+    Opened found = open(pipeline);
+    Set<String> tables = new TreeSet<>(found.log().state().tableNames());
+    tables.add(found.pipeline().rowTable());
+    tables.add(found.pipeline().deadletterTable());
+    // Whatever a name is turned into when it becomes a table, it is turned into here too.
+    String wanted = TableNames.rows(namespace);
+    if (!tables.contains(wanted)) {
+      tables.addAll(found.pipeline().routes().tables(found.log().state()));
+    }
+    String own = found.pipeline().name();
+    if (!tables.contains(wanted)) {
+      throw new SkipprException(
+          "Table "
+              + new TableName(own, namespace)
+              + " not found. Pipeline '"
+              + own
+              + "' has: "
+              + tables.stream()
+                  .map(table -> new TableName(own, table).toString())
+                  .collect(Collectors.joining(", "))
+              + ".");
+    }
+    return new TableName(own, wanted);
+  }
+
+  /** The pipeline's tables that have a schema or rows, except that of its deadletters. */
+  public List<TableName> rowTables(String pipeline) {
+    Opened found = open(pipeline);
+    return found.pipeline().routes().tables(found.log().state()).stream()
+        .filter(table -> !table.equals(found.pipeline().deadletterTable()))
+        .map(table -> new TableName(found.pipeline().name(), table))
+        .toList();
+  }
+
+  public PinnedTable pin(TableName name) {
+    Opened found = open(name.pipeline());
+    return pinned.computeIfAbsent(
+        name, unused -> PinnedTable.open(found.pipeline(), found.log(), name.namespace()));
+  }
+
+  public Map<TableName, PinnedTable> pinned() {
+    return Collections.unmodifiableMap(pinned);
+  }
+
+  /** Whether any of the tables has rows that are only in the log. */
+  public boolean readsLog() {
+    return pinned.values().stream().anyMatch(table -> !table.slices().isEmpty());
+  }
+
+  @Override
+  public void close() {
+    pinned.values().forEach(PinnedTable::close);
+  }
+
+  private Opened open(String typed) {
+    return opened.computeIfAbsent(
+        pipelines.spelling(typed).orElse(typed),
+        name -> {
+          Pipeline pipeline = pipelines.get(name);
+          return new Opened(pipeline, Log.open(pipeline.log()));
+        });
+  }
+}

@@ -1,0 +1,224 @@
+package dev.skipprflink.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipprflink.conf.FlinkProfiles;
+import dev.skipprflink.connector.iceberg.DuckdbSink;
+import dev.skipprflink.connector.iceberg.IcebergDestination;
+import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.connector.Connector;
+import dev.skipprflink.job.connector.Destination;
+import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.connector.PipelineId;
+import dev.skipprflink.job.connector.Routes;
+import dev.skipprflink.job.decode.JsonLinesDecoder;
+import dev.skipprflink.job.decode.Lines;
+import dev.skipprflink.job.log.Change;
+import dev.skipprflink.job.log.Commit;
+import dev.skipprflink.job.log.Epoch;
+import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.LogState;
+import dev.skipprflink.job.log.Marker;
+import dev.skipprflink.job.log.Markers;
+import dev.skipprflink.job.log.Reclaimer;
+import dev.skipprflink.job.log.SegmentNames;
+import dev.skipprflink.job.log.Slice;
+import dev.skipprflink.job.log.store.DiskLogLocation;
+import dev.skipprflink.job.log.store.LogLocation;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.TableNames;
+import dev.skipprflink.job.schema.TableSchema;
+import dev.skipprflink.job.segment.SegmentWriter;
+import dev.skipprflink.job.segment.SliceReader;
+import dev.skipprflink.sql.result.Cells;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+
+/** A pipeline whose log and lake a test fills step by step, with no Flink job. */
+final class TestPipeline {
+  private final Path root;
+  private final String name;
+  private final DiskLogLocation location;
+  private final IcebergDestination lake;
+  private Optional<Destination> sink;
+  private LogLocation seenByQueries;
+  private String table;
+
+  /** It starts with an Iceberg sink. */
+  TestPipeline(Path root, String name) {
+    this.root = root;
+    this.name = name;
+    this.location = DiskLogLocation.of(root.resolve("data"), "test", name);
+    this.seenByQueries = location;
+    this.table = TableNames.rows(name);
+    Connector.Context context =
+        new Connector.Context(new PipelineId("test", name), root, Duration.ofSeconds(1));
+    this.lake =
+        (IcebergDestination)
+            new DuckdbSink()
+                .destination(new DuckdbSink.Settings("lake", TableNames.rows(name)), context);
+    this.sink = Optional.of(lake);
+  }
+
+  static SqlSession session(TestPipeline... pipelines) {
+    Map<String, TestPipeline> byName = new LinkedHashMap<>();
+    Stream.of(pipelines).forEach(each -> byName.put(each.name, each));
+    Configuration flink = FlinkProfiles.local();
+    flink.setString("parallelism.default", "3");
+    flink.setString("io.tmp.dirs", pipelines[0].temp().toString());
+    return new SqlSession(List.copyOf(byName.keySet()), name -> byName.get(name).pipeline(), flink);
+  }
+
+  /** Reads and closes the result. Each row is its cells with '|' between them. */
+  static List<String> lines(QueryResult result) {
+    try (result) {
+      List<String> lines = new ArrayList<>();
+      result.rows().forEachRemaining(row -> lines.add(line(row)));
+      return lines;
+    }
+  }
+
+  static String line(List<Object> row) {
+    return row.stream()
+        .map(value -> value == null ? "null" : Cells.text(value))
+        .collect(Collectors.joining("|"));
+  }
+
+  /** All rows of the default namespace, read without Flink. */
+  List<String> rows() {
+    return lines(session(this).df(Optional.of(name), Optional.of(TableNames.rows(name))));
+  }
+
+  Pipeline pipeline() {
+    return new Pipeline(
+        new PipelineId("test", name),
+        seenByQueries,
+        null,
+        new Routes(name, sink, Optional.empty()),
+        new Pipeline.Buffer(1, Duration.ZERO));
+  }
+
+  TestPipeline withSink(Optional<Destination> other) {
+    sink = other;
+    return this;
+  }
+
+  /** The steps that follow work on this table. */
+  TestPipeline namespace(String other) {
+    table = other;
+    return this;
+  }
+
+  void showQueries(LogLocation view) {
+    seenByQueries = view;
+  }
+
+  DiskLogLocation location() {
+    return location;
+  }
+
+  IcebergDestination lake() {
+    return lake;
+  }
+
+  Path temp() {
+    try {
+      return Files.createDirectories(root.resolve("tmp"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The files in a folder of the log. */
+  List<String> logFiles(String folder) throws IOException {
+    return location.blobs().list(folder);
+  }
+
+  TestPipeline declare(Column... columns) {
+    Log.open(location).evolve(table, old -> new TableSchema(List.of(columns), 100));
+    return this;
+  }
+
+  /** Commits JSON lines, written with single quotes, as one entry. */
+  TestPipeline ingest(String... lines) {
+    return ingestText(String.join("\n", lines).replace('\'', '"'));
+  }
+
+  TestPipeline ingestText(String jsonLines) {
+    byte[] bytes = jsonLines.getBytes(UTF_8);
+    Log log = Log.open(location);
+    List<RowBatch> batches = new ArrayList<>();
+    try (JsonLinesDecoder decoder =
+        new JsonLinesDecoder(
+            table, TableNames.deadletters(name), log, Clock.systemUTC(), batches::add)) {
+      decoder.decode(new Lines("file:///input", "input", 0, bytes, bytes.length, false));
+      decoder.flush();
+    }
+    return ingest(batches);
+  }
+
+  TestPipeline ingest(List<RowBatch> batches) {
+    Log log = Log.open(location);
+    Epoch epoch = log.startEpoch(log.nextRun());
+    try (SegmentWriter writer = new SegmentWriter(location.blobs(), SegmentNames.fresh(epoch))) {
+      for (RowBatch batch : batches) {
+        try (batch) {
+          writer.write(batch);
+        }
+      }
+      log.commit(new Change.RowsCommitted(epoch, writer.finish(), Map.of(), 0));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return this;
+  }
+
+  /** Commits all undelivered rows to the lake, as one file. */
+  TestPipeline deliver() {
+    Optional<Marker> from = lake.marker(table);
+    LogState state = Log.open(location).state();
+    TableSchema schema = state.table(table).schema();
+    List<Commit> commits =
+        state.table(table).commitsAfter(Markers.deliveredThrough(state, table, from));
+    lake.prepare(table, schema);
+    try (Destination.PartWriter part = lake.openPart(table, schema)) {
+      commits.forEach(commit -> commit.slices().forEach(slice -> copy(slice, part)));
+      lake.commit(
+          table,
+          from,
+          new Marker(state.logId(), commits.get(commits.size() - 1).entry()),
+          List.of(part.finish()));
+    }
+    return this;
+  }
+
+  TestPipeline reclaim() {
+    Optional<Marker> marker = lake.marker(table);
+    Log log = Log.open(location);
+    new Reclaimer(log, Clock.systemUTC())
+        .reclaim(table, Markers.deliveredThrough(log.state(), table, marker));
+    return this;
+  }
+
+  private void copy(Slice slice, Destination.PartWriter part) {
+    try (SliceReader reader = new SliceReader(location, slice)) {
+      for (Optional<RowBatch> next = reader.next(); next.isPresent(); next = reader.next()) {
+        try (RowBatch batch = next.get()) {
+          part.write(batch);
+        }
+      }
+    }
+  }
+}
