@@ -13,7 +13,7 @@ public final class DamagedException extends SkipprException {
             + ": "
             + why
             + ". Restore it from a backup. Rows already in the destination are not affected;"
-            + " RESET PIPELINE discards the log and reads the source again.");
+            + " failing that, delete the pipeline's log folder and run RESET PIPELINE to read the source again.");
   }
 
   /** Refuses a format from a later release, which is not damage. */

@@ -13,9 +13,11 @@ import dev.skipprflink.job.log.SupersededException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.util.FileUtils;
 import org.apache.iceberg.data.Record;
@@ -147,6 +149,37 @@ class PipelineSyncIT {
 
       assertThatThrownBy(running::join).cause().hasMessageContaining("worker ended");
     }
+  }
+
+  @Test
+  void aCheckpointCompletesOnlyIfItsEntryWasAppended() throws Exception {
+    test.write("{\"id\":1}\n".repeat(100_000)); // More than a batch, so a segment appears.
+    Configuration flink = TestPipeline.flink();
+    flink.setString("execution.checkpointing.interval", "1 h");
+
+    Pipeline pipeline = Faults.wrap(test.pipeline());
+    Faults.plan(Faults.Step.BEFORE_ENTRY_APPENDED, Faults.Reach.RUN);
+    JobGraph graph = IngestJob.graph(pipeline, Log.open(pipeline.log()).nextRun(), false, flink);
+    try (RunningJob job = TestPipeline.CLUSTER.submit(graph)) {
+      TestPipeline.await(
+          () ->
+              Files.exists(dir.resolve("data/default/p/segments")) || job.awaitEnd(Duration.ZERO));
+
+      assertThatThrownBy(() -> TestPipeline.checkpoint(graph))
+          .hasMessageContaining("CheckpointException");
+      assertThat(Faults.hasStruck()).isTrue();
+    }
+  }
+
+  @Test
+  void deadlettersGoToTheirOwnSinkIfThereIsOne() throws IOException {
+    test.hasDeadletterSink = true;
+    test.feed(1);
+    test.sync();
+
+    assertThat(test.table("bad", "_dl_p").currentSnapshot().summary())
+        .containsEntry("total-records", "2");
+    assertThat(test.pipeline().log().blobs().list("segments")).isEmpty();
   }
 
   @Test

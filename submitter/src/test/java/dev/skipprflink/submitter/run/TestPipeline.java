@@ -50,6 +50,7 @@ final class TestPipeline {
 
   final Path dir;
   boolean hasSink = true;
+  boolean hasDeadletterSink;
   private int fed;
   private int files;
 
@@ -93,7 +94,9 @@ final class TestPipeline {
   }
 
   Pipeline pipeline() {
-    String sink = hasSink ? ", data_sink: data_sinks.lake" : "";
+    String sink =
+        (hasSink ? ", data_sink: data_sinks.lake" : "")
+            + (hasDeadletterSink ? ", deadletter_sink: deadletter_sinks.bad" : "");
     try {
       Files.writeString(
           dir.resolve("skippr.yml"),
@@ -104,6 +107,8 @@ final class TestPipeline {
             in: {File: {path: in}}
           data_sinks:
             lake: {Duckdb: {warehouse: lake, table_namespace: raw}}
+          deadletter_sinks:
+            bad: {Duckdb: {warehouse: lake, table_namespace: bad}}
           """
               .replace("SINK", sink));
     } catch (IOException e) {
@@ -138,7 +143,11 @@ final class TestPipeline {
   }
 
   Table table() {
-    return new LocalCatalog(dir.resolve("lake")).loadTable(TableIdentifier.of("raw", "p"));
+    return table("raw", "p");
+  }
+
+  Table table(String namespace, String name) {
+    return new LocalCatalog(dir.resolve("lake")).loadTable(TableIdentifier.of(namespace, name));
   }
 
   /** The table's rows, by Iceberg's own reader. */

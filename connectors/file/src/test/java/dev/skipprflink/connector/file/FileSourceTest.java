@@ -149,6 +149,26 @@ class FileSourceTest {
   }
 
   @Test
+  void aPositionAsVersion1StoredItIsRecognised() throws IOException {
+    Map<String, String> note =
+        Map.of(
+            "hash",
+            "b49dfc9690b2ce0c248eb6d1",
+            "inode",
+            "(dev=fe00,ino=2326554)",
+            "modified",
+            "1798181885539891",
+            "name",
+            "a.jsonl",
+            "size",
+            "22");
+    logged.put("a.jsonl", Position.of(0, 22, note));
+    write("a.jsonl", "{\"n\":1,\"r\":{\"l\":[2]}}\n{}\n");
+
+    assertThat(sync()).containsExactly("{}");
+  }
+
+  @Test
   void twoFilesWithTheSameContentAreBothRead() throws IOException {
     write("a.jsonl", "{}\n");
     write("b.jsonl", "{}\n");

@@ -1,0 +1,97 @@
+package dev.skipprflink.job.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.log.store.DiskLogLocation;
+import dev.skipprflink.job.log.store.LogLocation;
+import dev.skipprflink.job.segment.SliceReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Logs that earlier releases wrote. The files under {@code formats} are never made again. */
+class FormatFixturesTest {
+  @TempDir Path dir;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1/entries", "v1/summary"})
+  void aStoredLogOpensWholeAndCanBeWrittenTo(String fixture) throws Exception {
+    DiskLogLocation location = copyOf(fixture);
+    LogState state = Log.open(location).state();
+
+    assertThat(state.tableNames()).containsExactly("_dl_t", "t");
+    assertThat(state.table("t").schema().columns())
+        .extracting(column -> column.name() + ":" + column.type())
+        .containsExactly(
+            "n:long",
+            "b:boolean",
+            "d:double",
+            "wide:decimal(38,2)",
+            "s:string",
+            "day:date",
+            "local:timestamp",
+            "at:timestamptz",
+            "r:record");
+    assertThat(state.table("t").reclaimedThrough()).isEqualTo(6);
+    assertThat(state.table("t").totalRows()).isEqualTo(2);
+    assertThat(state.positions())
+        .isEqualTo(Map.of("a.jsonl", Position.of(0, 179, Map.of("name", "a.jsonl"))));
+    assertThat(state.overrules("t", new Marker("other", new EntryRef(9, "x")))).isTrue();
+    assertThat(onlyRow(location, "t"))
+        .containsExactly(
+            "7",
+            "true",
+            "1.5",
+            "12345678901234567890.25",
+            "café",
+            "22347",
+            "2031-03-09T10:00",
+            "1930816800000000",
+            "{\"l\":[1,null]}");
+    assertThat(onlyRow(location, "_dl_t")).contains("broken", "INVALID_JSON");
+
+    new TestWriter(location).commit("t");
+    assertThat(Log.open(location).state().table("t").totalRows()).isEqualTo(3);
+  }
+
+  @Test
+  void aStoredPinIsHonoured() throws Exception {
+    Clock beforeItLapses = Clock.fixed(Instant.parse("2031-01-01T00:00:00Z"), ZoneOffset.UTC);
+
+    assertThat(Pin.live(copyOf("v1/entries"), beforeItLapses))
+        .extracting(Pin.Lease::after)
+        .containsExactly(6L);
+  }
+
+  private static List<String> onlyRow(LogLocation location, String table) {
+    Slice slice = Log.open(location).state().table(table).commitsAfter(0).get(0).slices().get(0);
+    try (SliceReader reader = new SliceReader(location, slice);
+        RowBatch batch = reader.next().orElseThrow()) {
+      return batch.vectors().getFieldVectors().stream()
+          .map(vector -> String.valueOf(vector.getObject(0)))
+          .toList();
+    }
+  }
+
+  private DiskLogLocation copyOf(String fixture) throws Exception {
+    Path source = Path.of(getClass().getResource("/formats/" + fixture).toURI());
+    try (Stream<Path> files = Files.walk(source)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Path copy = dir.resolve(source.relativize(file));
+        Files.createDirectories(copy.getParent());
+        Files.copy(file, copy);
+      }
+    }
+    return DiskLogLocation.at(dir);
+  }
+}
