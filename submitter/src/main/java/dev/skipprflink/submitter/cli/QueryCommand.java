@@ -11,9 +11,15 @@ import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "query", description = "Run SQL over the tables and the log as one.", sortOptions = false)
+@Command(
+    name = "query",
+    description = "Run SQL over the tables and the log as one.",
+    sortOptions = false)
 final class QueryCommand implements Action {
-  @Option(names = {"-s", "--sql"}, paramLabel = "<statement>", description = "A SELECT, or RESET PIPELINE <name>.")
+  @Option(
+      names = {"-s", "--sql"},
+      paramLabel = "<statement>",
+      description = "A SELECT, or RESET PIPELINE <name>.")
   Optional<String> sql = Optional.empty();
 
   @Option(names = "--plain", description = "Print one JSON document instead of a table.")
@@ -29,13 +35,15 @@ final class QueryCommand implements Action {
   boolean warmup;
 
   static SqlSession session(Invocation invocation) {
-    return new SqlSession(invocation.config().pipelineNames(), invocation::pipeline, FlinkProfiles.local());
+    return new SqlSession(
+        invocation.config().pipelineNames(), invocation::pipeline, FlinkProfiles.local());
   }
 
   @Override
   public int run(Invocation invocation) {
     if (sql.isEmpty()) {
-      throw new SkipprException("The SQL prompt is not supported yet. Pass a statement with --sql.");
+      throw new SkipprException(
+          "The SQL prompt is not supported yet. Pass a statement with --sql.");
     }
     if (warmup || repeat.isPresent() || (watch.isPresent() && !plain)) {
       throw new SkipprException("--watch, --warmup and --repeat are not supported yet.");
@@ -48,7 +56,9 @@ final class QueryCommand implements Action {
       } else {
         ResultPrinters.table(result, terminal.rawOut());
         terminal.rawOut().flush();
-        terminal.printError(String.format(Locale.ROOT, "Query time: %.2f seconds", (System.nanoTime() - startNanos) / 1e9));
+        terminal.printError(
+            String.format(
+                Locale.ROOT, "Query time: %.2f seconds", (System.nanoTime() - startNanos) / 1e9));
       }
     }
     return ExitCodes.OK;

@@ -25,7 +25,9 @@ import picocli.CommandLine.ScopeType;
       DoctorCommand.class,
       DiscoverCommand.class,
       SchemaCommand.class,
-      SyncCommand.class, QueryCommand.class, DfCommand.class
+      SyncCommand.class,
+      QueryCommand.class,
+      DfCommand.class
     })
 public final class Skipprd {
   private enum WalStorage {
