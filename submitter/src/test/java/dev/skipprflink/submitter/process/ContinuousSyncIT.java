@@ -2,11 +2,15 @@ package dev.skipprflink.submitter.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skipprflink.sql.QueryResult;
 import dev.skipprflink.submitter.cli.Outcome;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.Locale;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -25,9 +29,10 @@ class ContinuousSyncIT {
   }
 
   @Test
-  void itListensOnLoopbackRefusesASecondSyncAndStopsOnSigterm() throws Exception {
+  void itCanBeQueriedListensOnLoopbackRefusesASecondSyncAndStopsOnSigterm() throws Exception {
     depot.configure("buffer_threshold_seconds: 2");
     try (Child sync = start()) {
+      assertSelectsSeeEachRowOnce(sync);
       assertThat(Sockets.listening(sync.pid()))
           .isNotEmpty()
           .allMatch(InetAddress::isLoopbackAddress);
@@ -58,6 +63,24 @@ class ContinuousSyncIT {
       throw e;
     }
     return sync;
+  }
+
+  @SuppressWarnings("try") // The feeder works by itself.
+  private void assertSelectsSeeEachRowOnce(Child sync) throws Exception {
+    Selects selects = new Selects(depot);
+    try (Feeder feeder = new Feeder(depot, Duration.ofMillis(700))) {
+      Set<Long> deliveries = new HashSet<>();
+      sync.await(
+          "queries beside several deliveries",
+          () -> {
+            selects.next();
+            deliveries.add(depot.committed("total-records"));
+            return selects.liveAnswers() >= 10 && deliveries.size() >= 5;
+          });
+    }
+    sync.await(
+        "an answer from the table alone",
+        () -> selects.next() == QueryResult.WalPin.DRAINED && selects.rowsSeen() == depot.fed());
   }
 
   private void assertStopsWithWhatItReadCommitted(Child sync, String signal) throws Exception {

@@ -2,20 +2,21 @@ package dev.skipprflink.submitter.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** Adds a file to a depot ten times a second, so that ingest is never done on any machine. */
+/** Adds a file to a depot again and again, so that ingest is never done on any machine. */
 final class Feeder implements AutoCloseable {
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Future<?> feeding;
   private final Depot depot;
 
-  Feeder(Depot depot) {
+  Feeder(Depot depot, Duration pause) {
     this.depot = depot;
-    feeding = timer.scheduleWithFixedDelay(depot::feed, 0, 100, TimeUnit.MILLISECONDS);
+    feeding = timer.scheduleWithFixedDelay(depot::feed, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   @Override

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.skipprflink.submitter.cli.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -59,7 +60,7 @@ class KillIT {
     Random random = new Random(SEED);
     List<Moment> moments = new ArrayList<>(List.of(Moment.values()));
     Collections.shuffle(moments, random);
-    try (Feeder feeder = new Feeder(depot)) {
+    try (Feeder feeder = new Feeder(depot, Duration.ofMillis(100))) {
       for (int kill = 0;
           kill < moments.size() || (kill < MAX_KILLS && cuts.size() < Cut.values().length);
           kill++) {
