@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -18,20 +19,28 @@ class LauncherIT {
   @TempDir Path directory;
 
   @Test
-  void theExampleLoadsThroughAChainOfLinksFromAnotherDirectory() throws Exception {
+  void theReadmeExampleRunsThroughAChainOfLinksFromAnotherDirectory() throws Exception {
     Child.run(directory, "cp", "-R", Child.ROOT.resolve("examples").toString(), ".").quietly();
     Files.createSymbolicLink(
         Files.createDirectory(directory.resolve("my bin")).resolve("real"),
         Path.of(Child.launcher()));
     Files.createSymbolicLink(directory.resolve("skipprd"), Path.of("my bin/real"));
 
-    Outcome loaded =
-        Child.run(
-            directory, "bash", "-c", "./skipprd --config examples/bikehire/skippr.yml sync --once");
+    List<String> commands =
+        Files.readAllLines(Child.ROOT.resolve("README.md")).stream()
+            .filter(line -> line.startsWith("./skipprd --config examples/"))
+            .toList();
+    assertThat(commands).hasSize(2);
+    Outcome loaded = Child.run(directory, "bash", "-c", commands.get(0));
+    Outcome queried = Child.run(directory, "bash", "-c", commands.get(1));
 
     assertThat(loaded.quietly())
         .matches("bikehire: 200 rows landed, 0 deadletters, in \\d+\\.\\d s\n");
     assertThat(directory.resolve("lake/default/bikehire/metadata/version-hint.text")).exists();
+    assertThat(queried.out())
+        .containsPattern("member\\D+141\\b")
+        .containsPattern("casual\\D+59\\b");
+    assertThat(queried.err()).matches("Query time: [\\d.]+ seconds\n");
   }
 
   @Test
@@ -82,7 +91,9 @@ class LauncherIT {
     Files.writeString(checkout.resolve("pom.xml"), "");
     Files.writeString(checkout.resolve("job/Main.java"), "one");
     script("mvn", maven);
-    script("java", "while [ \"$1\" != -jar ]; do shift; done; echo \"$(cat \"$2\") [$3] [$4]\"");
+    script(
+        "java",
+        "while [ $# -gt 1 ] && [ \"$1\" != -jar ]; do shift; done; echo \"$(cat \"$2\") [$3] [$4]\"");
     return checkout;
   }
 
