@@ -1,6 +1,7 @@
 package dev.skipprflink.sql.engine;
 
 import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.flink.EmbeddedCluster;
 import dev.skipprflink.sql.dialect.FlinkQuery;
 import dev.skipprflink.sql.dialect.TableName;
 import dev.skipprflink.sql.scan.Split;
@@ -19,13 +20,13 @@ import org.apache.flink.table.types.logical.RowType;
 /** A query on a cluster of its own. Closing it stops both. */
 public final class RunningQuery implements Split.Cursor {
   private final FlinkQuery query;
-  private final QueryCluster cluster;
+  private final EmbeddedCluster cluster;
   private final ResultChannel channel = ResultChannel.open();
   private RowType rowType;
   private CompletableFuture<JobResult> end;
   private Iterator<RowData> chunk = Collections.emptyIterator();
 
-  private RunningQuery(FlinkQuery query, QueryCluster cluster) {
+  private RunningQuery(FlinkQuery query, EmbeddedCluster cluster) {
     this.query = query;
     this.cluster = cluster;
   }
@@ -33,7 +34,7 @@ public final class RunningQuery implements Split.Cursor {
   public static RunningQuery start(
       FlinkQuery query, Map<TableName, PinnedTable> tables, Configuration flink) {
     Configuration settings = QuerySettings.of(flink, tables.values());
-    RunningQuery running = new RunningQuery(query, new QueryCluster(settings));
+    RunningQuery running = new RunningQuery(query, new EmbeddedCluster(settings, 1));
     try {
       QueryPlan plan = new QueryPlan(query, tables, settings);
       running.rowType = plan.rowType();

@@ -1,18 +1,15 @@
 package dev.skipprflink.submitter.run;
 
-import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.flink.EmbeddedCluster;
 import java.util.function.Supplier;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 
-/** A Flink cluster inside this process. It starts when the first job needs it. */
+/** The cluster that a command's jobs share. It is not started unless there is a job to run. */
 public final class LocalCluster implements AutoCloseable {
   private final Supplier<Configuration> settings;
   private final int jobs;
-  private MiniCluster cluster;
+  private EmbeddedCluster cluster;
 
   /** {@code jobs} is how many may run at once. */
   public LocalCluster(Supplier<Configuration> settings, int jobs) {
@@ -25,32 +22,14 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   public RunningJob submit(JobGraph graph) {
-    MiniCluster started = started();
-    started.submitJob(graph).join();
-    return new RunningJob(started, graph.getJobID());
+    EmbeddedCluster started = start();
+    return new RunningJob(started.flink(), graph.getJobID(), started.run(graph));
   }
 
-  synchronized MiniCluster started() {
+  /** Does not wait for the cluster. */
+  synchronized EmbeddedCluster start() {
     if (cluster == null) {
-      Configuration configuration = configuration();
-      MiniCluster starting =
-          new MiniCluster(
-              new MiniClusterConfiguration.Builder()
-                  .setConfiguration(configuration)
-                  .setNumSlotsPerTaskManager(
-                      jobs * configuration.get(CoreOptions.DEFAULT_PARALLELISM))
-                  .build());
-      try {
-        starting.start();
-      } catch (Exception e) {
-        throw new SkipprException(
-            "Cannot start Flink in this process: "
-                + e
-                + ". It needs a writable temporary directory with"
-                + " some free space, and a host name that resolves.",
-            e);
-      }
-      cluster = starting;
+      cluster = new EmbeddedCluster(configuration(), jobs);
     }
     return cluster;
   }
@@ -58,7 +37,7 @@ public final class LocalCluster implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (cluster != null) {
-      cluster.closeAsync().join();
+      cluster.close();
     }
   }
 }

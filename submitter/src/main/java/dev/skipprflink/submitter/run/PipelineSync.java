@@ -109,6 +109,7 @@ public final class PipelineSync {
   }
 
   private void runJobs() {
+    cluster.start();
     Run run = log.nextRun();
     try (RunningJob ingest =
             cluster.submit(IngestJob.graph(pipeline, run, once, cluster.configuration()));

@@ -32,10 +32,10 @@ public final class RunningJob implements AutoCloseable {
   private boolean hadWorker;
   private boolean stranded;
 
-  RunningJob(MiniCluster cluster, JobID id) {
+  RunningJob(MiniCluster cluster, JobID id, CompletableFuture<JobResult> result) {
     this.cluster = cluster;
     this.id = id;
-    this.result = cluster.requestJobResult(id);
+    this.result = result;
   }
 
   /** Whether the job has ended, or does within this time. */

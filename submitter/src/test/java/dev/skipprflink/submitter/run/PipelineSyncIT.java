@@ -145,7 +145,7 @@ class PipelineSyncIT {
           new PipelineSync(test.pipeline(), false, cluster, new Events() {}, () -> false);
       CompletableFuture<Void> running = CompletableFuture.runAsync(sync::run);
       TestPipeline.await(() -> running.isDone() || test.isDelivered());
-      cluster.started().terminateTaskManager(0).join();
+      cluster.start().flink().terminateTaskManager(0).join();
 
       assertThatThrownBy(running::join).cause().hasMessageContaining("worker ended");
     }

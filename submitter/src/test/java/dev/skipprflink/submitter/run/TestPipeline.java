@@ -198,7 +198,7 @@ final class TestPipeline {
 
   /** Waits for a checkpoint that begins after this call. */
   static void checkpoint(JobGraph job) {
-    CLUSTER.started().triggerCheckpoint(job.getJobID()).join();
+    CLUSTER.start().flink().triggerCheckpoint(job.getJobID()).join();
   }
 
   static void await(BooleanSupplier condition) throws InterruptedException {

@@ -1,4 +1,4 @@
-package dev.skipprflink.sql.engine;
+package dev.skipprflink.job.flink;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.io.DaemonThreads;
@@ -22,19 +22,23 @@ import org.apache.flink.util.ShutdownHookUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A Flink cluster inside this process. It starts in the background, while the query is planned. */
-final class QueryCluster implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(QueryCluster.class);
-  private static final String NAME = "query-cluster";
+/**
+ * A Flink cluster inside this process, with its temporary files in a folder of its own. It starts
+ * in the background, while the caller builds its job.
+ */
+public final class EmbeddedCluster implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(EmbeddedCluster.class);
+  private static final String NAME = "embedded-cluster";
 
   private final Path scratch;
   private final Thread cleanUpOnExit;
   private final CompletableFuture<MiniCluster> cluster;
 
-  QueryCluster(Configuration settings) {
+  /** {@code jobs} is how many may run at once. */
+  public EmbeddedCluster(Configuration settings, int jobs) {
     Path temp = Path.of(ConfigurationUtils.parseTempDirectories(settings)[0]);
     try {
-      scratch = Files.createTempDirectory(temp, "skipprd-query-");
+      scratch = Files.createTempDirectory(temp, "skipprd-flink-");
     } catch (IOException e) {
       throw IoFailures.cannot("create a temporary folder in " + temp, e);
     }
@@ -45,12 +49,21 @@ final class QueryCluster implements AutoCloseable {
     own.set(ClusterOptions.PROCESS_WORKING_DIR_BASE, scratch.toString());
     cluster =
         CompletableFuture.supplyAsync(
-            () -> start(own), task -> DaemonThreads.named(NAME).newThread(task).start());
+            () -> start(own, jobs), task -> DaemonThreads.named(NAME).newThread(task).start());
+  }
+
+  /** Waits until the cluster has started. */
+  public MiniCluster flink() {
+    try {
+      return cluster.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof SkipprException ours ? ours : e;
+    }
   }
 
   /** Submits the job, and returns its end. */
-  CompletableFuture<JobResult> run(JobGraph job) {
-    MiniCluster started = cluster.join();
+  public CompletableFuture<JobResult> run(JobGraph job) {
+    MiniCluster started = flink();
     started.submitJob(job).join();
     return started.requestJobResult(job.getJobID());
   }
@@ -61,7 +74,7 @@ final class QueryCluster implements AutoCloseable {
     try {
       cluster.thenCompose(MiniCluster::closeAsync).join();
     } catch (CompletionException e) {
-      LOG.info("The query's cluster did not start, or did not stop cleanly", e);
+      LOG.info("The cluster did not start, or did not stop cleanly", e);
     }
     deleteScratch();
     ShutdownHookUtil.removeShutdownHook(cleanUpOnExit, NAME, LOG);
@@ -71,12 +84,12 @@ final class QueryCluster implements AutoCloseable {
     FileUtils.deleteDirectoryQuietly(scratch.toFile());
   }
 
-  private static MiniCluster start(Configuration settings) {
+  private static MiniCluster start(Configuration settings, int jobs) {
     MiniCluster starting =
         new MiniCluster(
             new MiniClusterConfiguration.Builder()
                 .setConfiguration(settings)
-                .setNumSlotsPerTaskManager(settings.get(CoreOptions.DEFAULT_PARALLELISM))
+                .setNumSlotsPerTaskManager(jobs * settings.get(CoreOptions.DEFAULT_PARALLELISM))
                 .build());
     try {
       starting.start();
