@@ -3,6 +3,9 @@ package dev.skipprflink.submitter.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -24,6 +27,18 @@ class QueryCommandIT extends InFolder {
     assertThat(frame.get("rows"))
         .extracting(row -> row.get(0).textValue())
         .containsExactlyInAnyOrder("1", "2");
+  }
+
+  @Test
+  void theConfigInTheReadmeLoadsAFolder() throws IOException {
+    String readme = Files.readString(Path.of(System.getProperty("project.root"), "README.md"));
+    int start = readme.indexOf("```yaml") + "```yaml".length();
+    Files.writeString(
+        directory.resolve("skippr.yml"), readme.substring(start, readme.indexOf("```", start)));
+    Files.writeString(
+        Files.createDirectories(directory.resolve("incoming")).resolve("a.jsonl"), "{\"n\":1}\n");
+
+    assertThat(console.run("sync --once").quietly()).startsWith("events: 1 row landed");
   }
 
   @Test

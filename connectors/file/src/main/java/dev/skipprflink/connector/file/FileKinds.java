@@ -16,6 +16,8 @@ final class FileKinds {
   private static final Pattern NAMED_OTHER = Pattern.compile("(?is).*\\.(csv|tsv|parquet|gz|zst)");
   private static final Pattern OBJECT = Pattern.compile("\uFEFF?\\s*+\\{");
   private static final Pattern DOCUMENT = Pattern.compile("\uFEFF?\\s*+(\\[|\\{[ \\t\\r]*+\\n)");
+  private static final Pattern OPEN_ARRAY =
+      Pattern.compile("\uFEFF?\\s*+\\[(\\s*+\\{.*,)?[ \\t\\r]*+\\n");
   private static final Pattern WHOLE_OBJECT_LINE = Pattern.compile("(?m)^\\{.*\\}\\r?$");
 
   private FileKinds() {}
@@ -33,7 +35,8 @@ final class FileKinds {
     if (text.contains("\0") && !WHOLE_OBJECT_LINE.matcher(text).find()) {
       return Optional.of("it is not UTF-8 text");
     }
-    if (DOCUMENT.matcher(text).lookingAt() && !WHOLE_OBJECT_LINE.matcher(text).find()) {
+    if (OPEN_ARRAY.matcher(text).lookingAt()
+        || (DOCUMENT.matcher(text).lookingAt() && !WHOLE_OBJECT_LINE.matcher(text).find())) {
       return Optional.of("JSON that is not one object per line is not supported yet");
     }
     boolean json =

@@ -222,6 +222,32 @@ class FileSourceTest {
     assertThat(sync()).hasSize(files);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "[{\"a\":1}]",
+        "[\n{\"a\":1},\n{\"a\":2}\n]",
+        "[{\"a\":1},\r\n{\"a\":2}\r\n]",
+        "{\n  \"a\": 1\n}",
+        "\0\1\2"
+      })
+  void whatIsNotJsonLinesStaysUnread(String content) throws IOException {
+    write("a.json", content);
+    write("b.csv", "a\n1\n");
+    write("notes.txt", "hello\n");
+
+    assertThat(sync()).isEmpty();
+    assertThat(logged).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[1]", "{", "[oops", "\0\0"})
+  void aBadFirstLineDoesNotHideTheRest(String first) throws IOException {
+    write("a.jsonl", first + "\n{\"a\":1}\n");
+
+    assertThat(sync()).containsExactly(first, "{\"a\":1}");
+  }
+
   @Test
   void aPathThatDoesNotExistIsNamed() {
     assertThatThrownBy(() -> new FileListing(dir.toString(), "./nope").checkExists())
