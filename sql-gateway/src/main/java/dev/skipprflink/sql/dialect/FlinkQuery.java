@@ -13,6 +13,11 @@ import java.util.regex.Pattern;
 public final class FlinkQuery {
   private static final Pattern LINE_BREAK = Pattern.compile("\r\n|\r|\n");
 
+  /**
+   * Flink takes half a minute to plan a NOT IN of 500 values, and overflows its stack soon after.
+   */
+  private static final int MAX_IN_LIST = 150;
+
   private final String typed;
   private final List<Token> tokens;
   private final Outline outline;
@@ -113,6 +118,7 @@ public final class FlinkQuery {
       Outline.Range range = tableAt.get(index);
       if (range == null) {
         out.append(outline.isName(index) ? quoted(token.text()) : token.text());
+        out.append(opensLongInList(index) ? "VALUES " : "");
         index++;
       } else {
         TableName table = tables.get(range);
@@ -121,6 +127,14 @@ public final class FlinkQuery {
       }
     }
     return out.toString();
+  }
+
+  /** Such a list becomes a subquery, which Flink plans as a join. */
+  private boolean opensLongInList(int index) {
+    return outline.syntax(index - 1).equals("IN")
+        && outline.syntax(index).equals("(")
+        && !StatementParser.QUERY_STARTS.contains(outline.syntax(index + 1))
+        && new Items(outline).after(index).size() > MAX_IN_LIST;
   }
 
   /** Two strings join only across a line break, and two quoted names must not touch. */

@@ -168,9 +168,7 @@ final class Outline {
       case "ON" -> scope().clause == Clause.FROM; // Not in NULL ON ERROR.
       case "FOR" -> scope().clause != Clause.FROM; // Not in FOR SYSTEM_TIME.
       case "BOTH", "LEADING", "TRAILING" -> !token(1).is("FROM");
-      default ->
-          Words.BEFORE_OPERAND.contains(word)
-              || (due == Due.OPERAND && Words.PREFIXES.contains(word));
+      default -> Words.BEFORE_OPERAND.contains(word) || (due == Due.OPERAND && isPrefix(word));
     };
   }
 
@@ -187,7 +185,7 @@ final class Outline {
       case ALIAS -> endsOperand();
       case OPERATOR, TABLE -> false;
       case OPERAND -> {
-        if (Words.PREFIXES.contains(word)) {
+        if (isPrefix(word)) {
           boolean indexed = word.equals("VALUES") && token(1).is("[");
           yield isColumn.test(token.text()) && (indexed || mustEndOperand());
         }
@@ -199,12 +197,23 @@ final class Outline {
     };
   }
 
+  private boolean isPrefix(String word) {
+    return switch (word) {
+      case "WHEN" -> syntax(at - 1).equals("CASE");
+      case "VALUES" -> at == 0 || token(-1).is("(");
+      default -> Words.PREFIXES.contains(word);
+    };
+  }
+
   private boolean mustEndOperand() {
     return token(1).kind() == Token.Kind.END
         || Words.ONLY_AFTER_OPERAND.contains(token(1).syntax());
   }
 
   private boolean endsOperand() {
+    if (token(1).is("ORDER") || token(1).is("GROUP")) {
+      return token(2).is("BY");
+    }
     boolean signedInterval =
         token(0).is("INTERVAL")
             && (token(1).is("-") || token(1).is("+"))

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 /** Tells the kinds of statement apart by their first words. */
 final class StatementParser {
   private static final String WHAT_RUNS = "SELECT, WITH, VALUES, EXPLAIN and RESET PIPELINE";
-  private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "(");
+  static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "(");
 
   private static final List<String> NOT_BUILT =
       List.of(

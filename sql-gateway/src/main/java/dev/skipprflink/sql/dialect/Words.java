@@ -11,8 +11,7 @@ final class Words {
 
   /** These may stand where an operand is due, and the operand is then still to come. */
   static final Set<String> PREFIXES =
-      words(
-          "WITH TABLE SELECT DISTINCT ALL NOT CASE WHEN VALUES BOTH LEADING TRAILING SYMMETRIC ASYMMETRIC");
+      words("WITH TABLE SELECT DISTINCT ALL NOT CASE BOTH LEADING TRAILING SYMMETRIC ASYMMETRIC");
 
   /** These follow a whole operand, and cannot follow a prefix. */
   static final Set<String> ONLY_AFTER_OPERAND =
@@ -20,8 +19,8 @@ final class Words {
 
   static final Set<String> AFTER_OPERAND =
       words(
-          "+ - * [ NOT BETWEEN LIKE SIMILAR ESCAPE WHEN ELSE END NULLS TO FOR PLACING VALUE WHERE GROUP"
-              + " HAVING QUALIFY WINDOW ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT ON USING JOIN LEFT"
+          "+ - * [ NOT BETWEEN LIKE SIMILAR ESCAPE WHEN ELSE END NULLS TO FOR PLACING VALUE WHERE"
+              + " HAVING QUALIFY WINDOW LIMIT OFFSET FETCH UNION INTERSECT EXCEPT ON USING JOIN LEFT"
               + " RIGHT FULL INNER CROSS NATURAL ROWS RANGE");
 
   /** These end a select list or a list of tables. */

@@ -1,0 +1,46 @@
+package dev.skipprflink.sql.dialect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skipprflink.config.SkipprException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StatementTest {
+  @Test
+  void tellsTheKindsApart() {
+    assertThat(Statement.parse("/* x */ (select 1);")).isInstanceOf(Statement.Select.class);
+    assertThat(Statement.parse("explain plan for values 1")).isInstanceOf(Statement.Explain.class);
+    assertThat(Statement.parse("reset pipeline \"a-\"\"b\";"))
+        .isEqualTo(new Statement.ResetPipeline("a-\"b"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "; -- nothing | The statement is empty",
+        "stream * from t | STREAM is not supported yet",
+        "ALTER TABLE p.t DROP COLUMN c | ALTER TABLE is not supported yet",
+        "SHOW PIPELINE p | SHOW PIPELINE is not supported yet",
+        "INSERT INTO t VALUES (1) | Cannot run a statement that starts with INSERT",
+        "create table t (a int) | Cannot run a statement that starts with create",
+        "SET 'a' = 'b' | Cannot run a statement that starts with SET",
+        "ADD JAR 'a.jar' | Cannot run a statement that starts with ADD",
+        "RESET | Cannot run a statement that starts with RESET",
+        "EXPLAIN INSERT INTO t VALUES (1) | EXPLAIN must be followed by a query",
+        "RESET PIPELINE north-hub | RESET PIPELINE takes one name",
+        "SELECT 1; DROP TABLE t | Run one statement at a time: another follows the ';' at line 1, column 9",
+        "SELECT 'a | Syntax error at line 1, column 8: the quote ' is never closed",
+        "SELECT 1 /* a | Syntax error at line 1, column 10: this comment is never closed",
+        "SELECT 7 // 2 | Syntax error at line 1, column 10: '//' is not an operator",
+      })
+  void refuses(String sql, String message) {
+    assertThatThrownBy(() -> Statement.parse(sql))
+        .isInstanceOf(SkipprException.class)
+        .hasMessageStartingWith(message);
+  }
+}
