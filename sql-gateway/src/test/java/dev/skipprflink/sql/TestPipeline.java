@@ -64,7 +64,8 @@ final class TestPipeline {
     this.seenByQueries = location;
     this.table = TableNames.rows(name);
     Connector.Context context =
-        new Connector.Context(new PipelineId("test", name), root, Duration.ofSeconds(1));
+        new Connector.Context(
+            new PipelineId("test", name), root, Optional.empty(), Duration.ofSeconds(1));
     this.lake =
         (IcebergDestination)
             new DuckdbSink()

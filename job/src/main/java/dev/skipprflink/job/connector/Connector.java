@@ -4,13 +4,18 @@ import dev.skipprflink.config.ConnectorSettings;
 import dev.skipprflink.config.ConnectorType;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 
 /** An outside system, found by {@link ServiceLoader}. Loading one must load none of its clients. */
 public interface Connector {
   ConnectorType type();
 
   /** What a connector may need to know beyond its own settings. */
-  record Context(PipelineId pipeline, Path workingDirectory, Duration syncFrequency) {}
+  record Context(
+      PipelineId pipeline,
+      Path workingDirectory,
+      Optional<Path> configFile,
+      Duration syncFrequency) {}
 
   /** A connector under {@code data_sources}. */
   interface ForSource extends Connector {

@@ -1,5 +1,6 @@
 package dev.skipprflink.job.connector;
 
+import dev.skipprflink.config.Config;
 import dev.skipprflink.config.Connection;
 import dev.skipprflink.config.ConnectorType;
 import dev.skipprflink.config.PipelineConfig;
@@ -25,9 +26,11 @@ public final class Connectors {
   }
 
   /** Binds a pipeline's config to its connectors and its log. Nothing is opened. */
-  public Pipeline bind(PipelineConfig config, Path workingDirectory) {
+  public Pipeline bind(Config all, String name, Path workingDirectory) {
+    PipelineConfig config = all.pipeline(name);
     PipelineId id = new PipelineId(config.workspace(), config.name());
-    Connector.Context context = new Connector.Context(id, workingDirectory, config.syncFrequency());
+    Connector.Context context =
+        new Connector.Context(id, workingDirectory, all.file(), config.syncFrequency());
     Function<Connection, Destination> destination =
         sink -> ((Connector.ForSink) byType.get(sink.type())).destination(sink.settings(), context);
     Connection source = config.source();

@@ -107,7 +107,7 @@ final class Invocation {
   }
 
   Pipeline pipeline(String name) {
-    return connectors.bind(config.pipeline(name), shell.workingDirectory());
+    return connectors.bind(config, name, shell.workingDirectory());
   }
 
   /** The pipeline that the flag or PIPELINE_NAME names, or else all of them. */

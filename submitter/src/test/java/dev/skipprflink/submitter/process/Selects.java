@@ -31,7 +31,7 @@ final class Selects {
     session =
         new SqlSession(
             config.pipelineNames(),
-            name -> connectors.bind(config.pipeline(name), depot.directory),
+            name -> connectors.bind(config, name, depot.directory),
             FlinkProfiles.local());
   }
 

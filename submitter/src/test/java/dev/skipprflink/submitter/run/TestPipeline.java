@@ -117,8 +117,7 @@ final class TestPipeline {
     Connectors connectors = new Connectors();
     return connectors.bind(
         ConfigLoader.load(dir, Environment.of(Map.of()), Overrides.NONE, connectors.types())
-            .pipeline("p"),
-        dir);
+            , "p", dir);
   }
 
   Events.Progress sync() {

@@ -50,7 +50,10 @@ public final class FileConnector implements Connector.ForSource {
   public RecordSource<?> source(ConnectorSettings given, Context context) {
     Settings settings = (Settings) given;
     FileListing listing =
-        new FileListing(context.workingDirectory().toAbsolutePath().toString(), settings.path());
+        new FileListing(
+            context.workingDirectory().toAbsolutePath().toString(),
+            settings.path(),
+            context.configFile().map(file -> file.normalize().toString()).orElse(""));
     return new FileRecordSource(
         listing, settings.format().isPresent(), context.syncFrequency(), FilePlanner.SPLIT_BYTES);
   }

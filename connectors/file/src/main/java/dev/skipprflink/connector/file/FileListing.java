@@ -22,8 +22,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Finds the files that a source's {@code path} names. */
-record FileListing(String workingDirectory, String path) implements Serializable {
+/** Finds the files that a source's {@code path} names. The config file is never one of them. */
+record FileListing(String workingDirectory, String path, String configFile)
+    implements Serializable {
   private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[{]");
 
   /** Hidden files, the markers of Hadoop and Spark, and what editors and downloads leave. */
@@ -66,6 +67,7 @@ record FileListing(String workingDirectory, String path) implements Serializable
     } catch (IOException e) {
       throw IoFailures.cannot("list the files in " + root, e);
     }
+    files.removeIf(file -> file.path().toString().equals(configFile));
     files.sort(Comparator.comparing(ListedFile::name));
     return files;
   }

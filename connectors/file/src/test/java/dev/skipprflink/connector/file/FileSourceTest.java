@@ -194,6 +194,7 @@ class FileSourceTest {
             "x/y/b.log",
             "odd %#?:\\ name.json",
             ".hidden.jsonl",
+            "config.json",
             ".git/c.jsonl",
             "d.jsonl.tmp",
             "e.jsonl~",
@@ -250,7 +251,7 @@ class FileSourceTest {
 
   @Test
   void aPathThatDoesNotExistIsNamed() {
-    assertThatThrownBy(() -> new FileListing(dir.toString(), "./nope").checkExists())
+    assertThatThrownBy(() -> new FileListing(dir.toString(), "./nope", "").checkExists())
         .isInstanceOf(SkipprException.class)
         .hasMessageContainingAll("'./nope'", dir.resolve("nope").toString());
   }
@@ -282,7 +283,12 @@ class FileSourceTest {
   }
 
   private FilePlanner planner(long splitBytes) {
-    return new FilePlanner(new FileListing(dir.toString(), path), false, splitBytes, logged, clock);
+    return new FilePlanner(
+        new FileListing(dir.toString(), path, dir.resolve("config.json").toString()),
+        false,
+        splitBytes,
+        logged,
+        clock);
   }
 
   private List<String> sync() throws IOException {
