@@ -1,5 +1,7 @@
 package dev.skipprflink.sql.dialect;
 
+import dev.skipprflink.job.schema.ColumnType;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,10 @@ public final class FlinkQuery {
 
   public String text() {
     return text;
+  }
+
+  public UsedColumns usedColumns() {
+    return new UsedColumns(outline);
   }
 
   /** The header of the result, given the names that Flink has for its columns. */
@@ -117,7 +123,7 @@ public final class FlinkQuery {
       origins.put(out.length(), index);
       Outline.Range range = tableAt.get(index);
       if (range == null) {
-        out.append(outline.isName(index) ? quoted(token.text()) : token.text());
+        out.append(outline.isName(index) ? quoted(token.text()) : spelled(token));
         out.append(opensLongInList(index) ? "VALUES " : "");
         index++;
       } else {
@@ -146,6 +152,24 @@ public final class FlinkQuery {
       return "";
     }
     return gap.contains("\n") ? "\n" : " ";
+  }
+
+  /** Flink refuses a bare number past 64 bits, though a decimal column holds up to 38 digits. */
+  private static String spelled(Token token) {
+    if (token.kind() != Token.Kind.NUMBER || !token.text().matches("[\\d.]+")) {
+      return token.text();
+    }
+    BigDecimal number = new BigDecimal(token.text());
+    int precision = Math.max(number.precision(), number.scale());
+    return number.unscaledValue().bitLength() < Long.SIZE || precision > ColumnType.MAX_PRECISION
+        ? token.text()
+        : " CAST('"
+            + number.toPlainString()
+            + "' AS DECIMAL("
+            + precision
+            + ", "
+            + number.scale()
+            + "))";
   }
 
   private static String quoted(String name) {

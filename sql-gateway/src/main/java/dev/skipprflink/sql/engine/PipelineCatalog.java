@@ -1,7 +1,9 @@
 package dev.skipprflink.sql.engine;
 
 import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.sql.dialect.TableName;
+import dev.skipprflink.sql.dialect.UsedColumns;
 import dev.skipprflink.sql.scan.FlinkTypes;
 import dev.skipprflink.sql.table.PinnedTable;
 import java.util.List;
@@ -34,9 +36,12 @@ final class PipelineCatalog extends GenericInMemoryCatalog {
 
   private final Map<TableName, PinnedTable> tables;
 
-  PipelineCatalog(Map<TableName, PinnedTable> tables) {
+  private final UsedColumns used;
+
+  PipelineCatalog(Map<TableName, PinnedTable> tables, UsedColumns used) {
     super(NAME, NO_PIPELINE);
     this.tables = tables;
+    this.used = used;
   }
 
   @Override
@@ -68,9 +73,7 @@ final class PipelineCatalog extends GenericInMemoryCatalog {
   public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
     PinnedTable table = find(path).orElseThrow(() -> new TableNotExistException(NAME, path));
     Schema schema =
-        Schema.newBuilder()
-            .fromRowDataType(FlinkTypes.row(UnionTableSource.schemaOf(table).columns()))
-            .build();
+        Schema.newBuilder().fromRowDataType(FlinkTypes.row(schemaOf(table).columns())).build();
     return CatalogTable.newBuilder().schema(schema).build();
   }
 
@@ -95,6 +98,10 @@ final class PipelineCatalog extends GenericInMemoryCatalog {
     return Optional.of(new Sources());
   }
 
+  private TableSchema schemaOf(PinnedTable table) {
+    return used.of(UnionTableSource.schemaOf(table));
+  }
+
   private Optional<PinnedTable> find(ObjectPath path) {
     return Optional.ofNullable(
         tables.get(new TableName(path.getDatabaseName(), path.getObjectName())));
@@ -103,7 +110,8 @@ final class PipelineCatalog extends GenericInMemoryCatalog {
   private final class Sources implements DynamicTableSourceFactory {
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-      return new UnionTableSource(find(context.getObjectIdentifier().toObjectPath()).orElseThrow());
+      PinnedTable table = find(context.getObjectIdentifier().toObjectPath()).orElseThrow();
+      return new UnionTableSource(table, schemaOf(table));
     }
 
     @Override

@@ -44,7 +44,7 @@ final class QueryPlan {
     environment
         .getConfig()
         .setPlannerConfig(new CalciteConfigBuilder().replaceSqlParserConfig(PARSER).build());
-    register(new PipelineCatalog(tables));
+    register(new PipelineCatalog(tables, query.usedColumns()));
     table = environment.sqlQuery(query.text());
   }
 

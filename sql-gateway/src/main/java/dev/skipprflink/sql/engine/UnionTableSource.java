@@ -34,9 +34,9 @@ final class UnionTableSource
   private final TableSchema schema;
   private Scan scan;
 
-  UnionTableSource(PinnedTable table) {
+  UnionTableSource(PinnedTable table, TableSchema schema) {
     this.table = table;
-    this.schema = schemaOf(table);
+    this.schema = schema;
     this.scan = Scan.everything(schema);
   }
 
@@ -109,7 +109,7 @@ final class UnionTableSource
 
   @Override
   public DynamicTableSource copy() {
-    UnionTableSource copy = new UnionTableSource(table);
+    UnionTableSource copy = new UnionTableSource(table, schema);
     copy.scan = scan;
     return copy;
   }
