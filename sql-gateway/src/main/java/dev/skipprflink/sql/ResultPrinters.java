@@ -2,17 +2,18 @@ package dev.skipprflink.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skipprflink.config.SkipprException;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 
 /**
  * Prints a result in UTF-8 as its rows come. Nothing is printed for a query that fails before its
- * first row. Printing stops when the stream fails, as a pipe into {@code head} does.
+ * first row. Printing stops when the stream fails, as a pipe into {@code head} does; whoever owns
+ * the stream decides whether that is an error.
  */
 public final class ResultPrinters {
   private interface Format {
@@ -37,8 +38,9 @@ public final class ResultPrinters {
       format.write(result, writer);
       writer.flush();
     } catch (IOException e) {
-      throw new SkipprException(
-          "Cannot print the whole result: the output was closed, or its disk is full.", e);
+      if (!out.checkError()) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 

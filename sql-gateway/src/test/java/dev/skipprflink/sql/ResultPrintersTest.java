@@ -3,6 +3,7 @@ package dev.skipprflink.sql;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipprflink.config.SkipprException;
@@ -99,8 +100,9 @@ class ResultPrintersTest {
   @Test
   void aTableStreamsAndStopsWhenItsOutputIsClosed() {
     out.close();
-    assertThatThrownBy(() -> ResultPrinters.table(failingAfter(50_000), out))
-        .hasMessageContaining("the output was closed");
+    assertThatCode(() -> ResultPrinters.table(failingAfter(50_000), out))
+        .as("the rows were not read to their end")
+        .doesNotThrowAnyException();
   }
 
   private static QueryResult failingAfter(int rows) {

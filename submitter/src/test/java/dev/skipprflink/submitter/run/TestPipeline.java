@@ -116,8 +116,9 @@ final class TestPipeline {
     }
     Connectors connectors = new Connectors();
     return connectors.bind(
-        ConfigLoader.load(dir, Environment.of(Map.of()), Overrides.NONE, connectors.types())
-            , "p", dir);
+        ConfigLoader.load(dir, Environment.of(Map.of()), Overrides.NONE, connectors.types()),
+        "p",
+        dir);
   }
 
   Events.Progress sync() {
