@@ -65,9 +65,11 @@ final class Binder {
     if (values.size() < block.settings().size()) {
       return Optional.empty();
     }
-    Object bound = SettingsReflection.create(block.recordClass(), values);
+    List<Object> records = new ArrayList<>();
+    Object bound = SettingsReflection.create(block.recordClass(), values.iterator(), records::add);
     // With a misspelt key, the record's own rules would report what is only a consequence.
-    boolean valuesHold = misspelt.isEmpty() && keepsOwnRules(bound, site, prefix);
+    boolean valuesHold =
+        misspelt.isEmpty() && records.stream().allMatch(each -> keepsOwnRules(each, site, prefix));
     return valuesHold ? Optional.of(bound) : Optional.empty();
   }
 

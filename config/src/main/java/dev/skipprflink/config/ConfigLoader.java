@@ -94,6 +94,7 @@ public final class ConfigLoader {
         new PipelineReader.Shared(
             workingDirectory,
             engine.value().map(EngineSettings::workspace),
+            run.value().map(RunSettings::schemaAutoApprove).orElse(true),
             entries,
             NotBuiltYet.inEveryPipeline(engine, run));
     Map<String, Findings.Verdict> pipelines =

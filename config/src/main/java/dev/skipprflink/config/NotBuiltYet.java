@@ -8,33 +8,12 @@ import java.util.Optional;
 /** Every setting that is valid but has no feature behind it. Building one deletes its line here. */
 final class NotBuiltYet {
   private static final List<Feature> OF_PIPELINES =
-      List.of(
-          any("transform.namespace_fields"),
-          any("transform.batch_partition_fields"),
-          any("transform.partition_allowed_values"),
-          any("transform.batch_time_fields"),
-          any("transform.batch_time_unit"),
-          any("transform.time_partition_prefix"),
-          when("transform.flatten_events", true),
-          any("transform.record_field_path"),
-          any("transform.inject_fields"),
-          any("transform.batch_order_fields"),
-          when("transform.enable_single_quote_parsing", true),
-          when("transform.enable_unicode_parsing", true),
-          any("transform.ops"),
-          any("transform.aggregates"),
-          when("type", "copy"),
-          when("type", "cdc"),
-          any("cdc"),
-          when("chaos_mode", true),
-          when("type_conflict", "sibling"),
-          any("max_deadletter_ratio"));
+      List.of(when("type", "copy"), when("type", "cdc"), any("cdc"), when("chaos_mode", true));
 
   private static final List<Feature> OF_RUNS =
       List.of(
           when("wal_storage", "s3"),
           when("wal_storage", "clustered"),
-          when("schema_auto_approve", false),
           when("reset_offsets", true),
           when("reset_metadata", true));
 

@@ -19,4 +19,7 @@ public record PipelineConfig(
     Optional<Connection> deadletterSink,
     Duration syncFrequency,
     long bufferThresholdBytes,
-    Duration bufferThresholdAge) {}
+    Duration bufferThresholdAge,
+    Transform transform,
+    SchemaPolicy schemaPolicy,
+    Optional<Double> maxDeadletterRatio) {}

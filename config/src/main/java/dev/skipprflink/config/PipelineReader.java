@@ -15,7 +15,11 @@ import java.util.Optional;
 final class PipelineReader {
   /** What every pipeline takes from outside its own block. */
   record Shared(
-      Path workingDirectory, Optional<String> workspace, Entries entries, List<Problem> breaches) {}
+      Path workingDirectory,
+      Optional<String> workspace,
+      boolean schemaAutoApprove,
+      Entries entries,
+      List<Problem> breaches) {}
 
   private final Shared shared;
   private final Variables variables;
@@ -78,7 +82,10 @@ final class PipelineReader {
             deadletterSink,
             Duration.ofSeconds(settings.syncFrequencySeconds()),
             settings.bufferThresholdBytes(),
-            Duration.ofSeconds(settings.bufferThresholdSeconds()));
+            Duration.ofSeconds(settings.bufferThresholdSeconds()),
+            TransformReader.read(settings.transform(), bound.given()),
+            new SchemaPolicy(shared.schemaAutoApprove(), settings.typeConflict().equals("sibling")),
+            settings.maxDeadletterRatio());
     return new Findings.Verdict(Optional.of(pipeline), List.of());
   }
 

@@ -32,6 +32,9 @@ public @interface Setting {
   /** The environment variable that is read when the file does not give the key. */
   String variable() default "";
 
+  /** For a record of settings: its keys stand in this block, beside the others. */
+  boolean inline() default false;
+
   /** The least number allowed. */
   long min() default Long.MIN_VALUE;
 

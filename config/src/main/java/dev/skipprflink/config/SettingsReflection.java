@@ -6,9 +6,11 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The only reflection in this module: describes settings records, and creates them. */
 final class SettingsReflection {
@@ -34,7 +36,11 @@ final class SettingsReflection {
           }
           List<SettingDescription> settings = new ArrayList<>();
           for (RecordComponent component : recordClass.getRecordComponents()) {
-            settings.add(describe(component));
+            if (isInline(component)) {
+              settings.addAll(describe(component.getType()).settings());
+            } else {
+              settings.add(describe(component));
+            }
           }
           return new SettingType.Block(recordClass, List.copyOf(settings));
         }
@@ -67,16 +73,28 @@ final class SettingsReflection {
         setting.max());
   }
 
-  static Object create(Class<?> recordClass, List<Object> values) {
+  private static boolean isInline(RecordComponent component) {
+    Setting setting = component.getAnnotation(Setting.class);
+    return setting != null && setting.inline();
+  }
+
+  /**
+   * Takes a value for each key of the block, and tells {@code made} of each record, inner first.
+   */
+  static Object create(Class<?> recordClass, Iterator<Object> values, Consumer<Object> made) {
     RecordComponent[] components = recordClass.getRecordComponents();
     Class<?>[] types = new Class<?>[components.length];
+    Object[] arguments = new Object[components.length];
     for (int i = 0; i < types.length; i++) {
       types[i] = components[i].getType();
+      arguments[i] = isInline(components[i]) ? create(types[i], values, made) : values.next();
     }
     try {
       Constructor<?> constructor = recordClass.getDeclaredConstructor(types);
       constructor.setAccessible(true);
-      return constructor.newInstance(values.toArray());
+      Object created = constructor.newInstance(arguments);
+      made.accept(created);
+      return created;
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Cannot create " + recordClass, e);
     }

@@ -23,7 +23,10 @@ class PrecedenceTest extends ProjectTest {
                 Optional.empty(),
                 Duration.ofSeconds(900),
                 10485760,
-                Duration.ofSeconds(60)));
+                Duration.ofSeconds(60),
+                Transform.NONE,
+                SchemaPolicy.DEFAULT,
+                Optional.empty()));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -102,14 +103,7 @@ class RulesTest extends ProjectTest {
         "type: copy",
         "type: cdc",
         "cdc: {default: {business_key_columns: [id]}}",
-        "chaos_mode: yes",
-        "type_conflict: sibling",
-        "max_deadletter_ratio: 0.5",
-        "transform: {inject_fields: {a: 1}}",
-        "transform: {ops: [{cast: {a: float64}}]}",
-        "transform: {enable_single_quote_parsing: true}",
-        "transform: {enable_unicode_parsing: true}",
-        "transform: {aggregates: [{id: x, key_fields: [k], measures: {n: {count: '*'}}}]}"
+        "chaos_mode: yes"
       })
   void anUnbuiltKeyStopsThePipeline(String line) {
     assertThat(project.yaml(Project.withPipelineKey(line)).breaches("parcels"))
@@ -122,7 +116,6 @@ class RulesTest extends ProjectTest {
   @CsvSource({
     "WAL_STORAGE,s3",
     "WAL_STORAGE,clustered",
-    "SCHEMA_AUTO_APPROVE,no",
     "RESET_OFFSETS,1",
     "RESET_METADATA,true",
     "SKIPPR_CHAOS_MODE,yes",
@@ -142,9 +135,15 @@ class RulesTest extends ProjectTest {
       setting.variable().ifPresent(names::add);
     }
     names.forEach(name -> project.variable(name, name.endsWith("UNIT") ? "day" : "true"));
-    assertThat(project.yaml(Project.MINIMAL).breaches("parcels"))
-        .hasSize(9)
-        .allMatch(breach -> breach.contains("not supported yet"));
+    List<String> one = List.of("true");
+    assertThat(project.yaml(Project.MINIMAL).load().pipeline("parcels").transform())
+        .isEqualTo(
+            new Transform(
+                new Transform.Reshape("true", true, Map.of(), false, false),
+                one,
+                List.of(),
+                List.of(),
+                new Transform.Files(one, one, one, "day", "true", one)));
   }
 
   @ParameterizedTest

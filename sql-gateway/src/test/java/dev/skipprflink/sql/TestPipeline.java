@@ -3,6 +3,7 @@ package dev.skipprflink.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.conf.FlinkProfiles;
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.connector.iceberg.DuckdbSink;
 import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.job.batch.RowBatch;
@@ -11,7 +12,9 @@ import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.connector.PipelineId;
 import dev.skipprflink.job.connector.Routes;
-import dev.skipprflink.job.decode.JsonLinesDecoder;
+import dev.skipprflink.job.decode.Decoder;
+import dev.skipprflink.job.decode.Decoding;
+import dev.skipprflink.job.decode.JsonLayout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.log.Change;
 import dev.skipprflink.job.log.Commit;
@@ -65,7 +68,11 @@ final class TestPipeline {
     this.table = TableNames.rows(name);
     Connector.Context context =
         new Connector.Context(
-            new PipelineId("test", name), root, Optional.empty(), Duration.ofSeconds(1));
+            new PipelineId("test", name),
+            root,
+            Optional.empty(),
+            Duration.ofSeconds(1),
+            Transform.NONE);
     this.lake =
         (IcebergDestination)
             new DuckdbSink()
@@ -108,7 +115,8 @@ final class TestPipeline {
         seenByQueries,
         null,
         new Routes(name, sink, Optional.empty()),
-        new Pipeline.Buffer(1, Duration.ZERO));
+        new Pipeline.Buffer(1, Duration.ZERO),
+        Decoding.plain(table, TableNames.deadletters(name)));
   }
 
   TestPipeline withSink(Optional<Destination> other) {
@@ -161,10 +169,13 @@ final class TestPipeline {
     byte[] bytes = jsonLines.getBytes(UTF_8);
     Log log = Log.open(location);
     List<RowBatch> batches = new ArrayList<>();
-    try (JsonLinesDecoder decoder =
-        new JsonLinesDecoder(
-            table, TableNames.deadletters(name), log, Clock.systemUTC(), batches::add)) {
-      decoder.decode(new Lines("file:///input", "input", 0, bytes, bytes.length, false));
+    try (Decoder decoder =
+        new Decoder(
+            Decoding.plain(table, TableNames.deadletters(name)),
+            log,
+            Clock.systemUTC(),
+            batches::add)) {
+      decoder.decode(new Lines("file:///input", "input", 0, bytes, bytes.length, JsonLayout.LINES));
       decoder.flush();
     }
     return ingest(batches);

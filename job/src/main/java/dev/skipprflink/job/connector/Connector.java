@@ -2,6 +2,7 @@ package dev.skipprflink.job.connector;
 
 import dev.skipprflink.config.ConnectorSettings;
 import dev.skipprflink.config.ConnectorType;
+import dev.skipprflink.config.Transform;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -15,7 +16,8 @@ public interface Connector {
       PipelineId pipeline,
       Path workingDirectory,
       Optional<Path> configFile,
-      Duration syncFrequency) {}
+      Duration syncFrequency,
+      Transform transform) {}
 
   /** A connector under {@code data_sources}. */
   interface ForSource extends Connector {

@@ -4,7 +4,9 @@ import dev.skipprflink.config.Config;
 import dev.skipprflink.config.Connection;
 import dev.skipprflink.config.ConnectorType;
 import dev.skipprflink.config.PipelineConfig;
+import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.log.store.DiskLogLocation;
+import dev.skipprflink.job.schema.TableNames;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,18 +32,26 @@ public final class Connectors {
     PipelineConfig config = all.pipeline(name);
     PipelineId id = new PipelineId(config.workspace(), config.name());
     Connector.Context context =
-        new Connector.Context(id, workingDirectory, all.file(), config.syncFrequency());
+        new Connector.Context(
+            id, workingDirectory, all.file(), config.syncFrequency(), config.transform());
     Function<Connection, Destination> destination =
         sink -> ((Connector.ForSink) byType.get(sink.type())).destination(sink.settings(), context);
-    Connection source = config.source();
+    RecordSource<?> source =
+        ((Connector.ForSource) byType.get(config.source().type()))
+            .source(config.source().settings(), context);
     return new Pipeline(
         id,
         DiskLogLocation.of(config.dataDir(), config.workspace(), config.name()),
-        ((Connector.ForSource) byType.get(source.type())).source(source.settings(), context),
+        source,
         new Routes(
             config.name(),
             config.sink().map(destination),
             config.deadletterSink().map(destination)),
-        new Pipeline.Buffer(config.bufferThresholdBytes(), config.bufferThresholdAge()));
+        new Pipeline.Buffer(config.bufferThresholdBytes(), config.bufferThresholdAge()),
+        new Decoding(
+            TableNames.rows(source.namespace().orElse(config.name())),
+            TableNames.deadletters(config.name()),
+            config.transform(),
+            config.schemaPolicy()));
   }
 }

@@ -1,13 +1,18 @@
 package dev.skipprflink.job.connector;
 
+import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.log.store.LogLocation;
-import dev.skipprflink.job.schema.TableNames;
 import java.io.Serializable;
 import java.time.Duration;
 
 /** A pipeline as jobs and queries see it: where it reads, where its log is, where it delivers. */
 public record Pipeline(
-    PipelineId id, LogLocation log, RecordSource<?> source, Routes routes, Buffer buffer)
+    PipelineId id,
+    LogLocation log,
+    RecordSource<?> source,
+    Routes routes,
+    Buffer buffer,
+    Decoding decoding)
     implements Serializable {
 
   /** A table's undelivered rows are due once they reach this size in the log, or this age. */
@@ -17,11 +22,12 @@ public record Pipeline(
     return id.name();
   }
 
+  /** The default namespace. */
   public String rowTable() {
-    return TableNames.rows(name());
+    return decoding.table();
   }
 
   public String deadletterTable() {
-    return TableNames.deadletters(name());
+    return decoding.deadletterTable();
   }
 }

@@ -4,6 +4,7 @@ import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.log.Position;
 import java.io.Serializable;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -18,6 +19,11 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
  * back, and never stored.
  */
 public interface RecordSource<SplitT extends SourceSplit & Serializable> extends Serializable {
+  /** The default namespace, if the source names one. Otherwise it is the pipeline's name. */
+  default Optional<String> namespace() {
+    return Optional.empty();
+  }
+
   /** Shows discovery some or all of the records, the same ones each time. Consumes nothing. */
   void sample(Consumer<Lines> sink);
 

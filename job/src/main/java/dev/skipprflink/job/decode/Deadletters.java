@@ -72,8 +72,10 @@ public final class Deadletters {
     this.batch = new BatchBuilder(table, SCHEMA, out);
   }
 
-  /** Adds the line of the given length that begins at {@code index} of the lines. */
-  void add(Lines lines, int index, int length, Rejection rejection) {
+  /** Adds the one record that the lines hold. */
+  void add(Lines lines, Rejection rejection) {
+    int index = 0;
+    int length = lines.length();
     if (count == 0) {
       schemas.evolve(table, current -> current.columns().isEmpty() ? SCHEMA : current);
     }

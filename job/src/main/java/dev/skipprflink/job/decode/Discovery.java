@@ -1,10 +1,10 @@
 package dev.skipprflink.job.decode;
 
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.decode.infer.Inference;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 
@@ -17,15 +17,10 @@ public final class Discovery {
 
   /** Adds to the sample. The bytes are kept, and must not change afterwards. */
   public void add(Lines lines) {
-    if (!lines.truncated()) {
-      sample.add(lines.length() < lines.bytes().length / 2 ? trimmed(lines) : lines);
-    }
-  }
-
-  private static Lines trimmed(Lines lines) {
-    byte[] used = Arrays.copyOf(lines.bytes(), lines.length());
-    return new Lines(
-        lines.sourceUri(), lines.offsetKey(), lines.offset(), used, used.length, false);
+    sample.add(
+        lines.length() < lines.bytes().length / 2
+            ? lines.part(0, lines.length(), lines.offset())
+            : lines);
   }
 
   /**
@@ -35,7 +30,7 @@ public final class Discovery {
   public TableSchema extend(TableSchema saved) {
     Inference inference = new Inference(saved);
     for (Lines lines : sample) {
-      feed(inference, new LineCursor(lines, 0), (rejection, index) -> {});
+      feed(inference, lines, 0, (rejection, index) -> {});
     }
     TableSchema extended = inference.schema();
     SchemaLog.newSiblings(saved, extended);
@@ -43,13 +38,14 @@ public final class Discovery {
   }
 
   /** Adds the remaining lines, and reports by its index each one that was found not to fit. */
-  static void feed(Inference inference, LineCursor line, ObjIntConsumer<Rejection> rejected) {
-    while (line.next()) {
-      if (!inference.isFamiliar(line.json())) {
+  static void feed(Inference inference, Lines lines, int from, ObjIntConsumer<Rejection> rejected) {
+    RecordCursor line = lines.layout().open(lines, Transform.Reshape.NONE);
+    for (int index = 0; line.next(); index++) {
+      if (index >= from && !line.isFamiliar(inference)) {
         try {
           inference.add(line.parse());
         } catch (Rejection rejection) {
-          rejected.accept(rejection, line.index());
+          rejected.accept(rejection, index);
         }
       }
     }

@@ -1,8 +1,10 @@
 package dev.skipprflink.job.decode;
 
+import dev.skipprflink.job.decode.build.TableBuilder;
+import dev.skipprflink.job.decode.infer.Inference;
 import dev.skipprflink.job.decode.json.JsonCursor;
 import dev.skipprflink.job.decode.json.RecordParser;
-import dev.skipprflink.job.decode.rules.FailureCode;
+import dev.skipprflink.job.decode.json.RowScanner;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Value;
 
@@ -10,7 +12,7 @@ import dev.skipprflink.job.decode.rules.Value;
  * Steps through the lines that are not blank, and sets a {@link JsonCursor} at the start of each.
  * Lines too near the end of their array for that cursor are read from a padded copy.
  */
-final class LineCursor {
+final class LineCursor implements RecordCursor {
   private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   private final Lines lines;
@@ -25,20 +27,20 @@ final class LineCursor {
   private int start;
   private int contentStart;
   private boolean onLine;
+  private int row = -1;
 
-  /** Starts before the line that begins at {@code from}. */
-  LineCursor(Lines lines, int from) {
+  LineCursor(Lines lines) {
     this.lines = lines;
     byte[] bytes = lines.bytes();
     json = new JsonCursor(bytes);
-    start = from;
-    limit = Math.max(from, Math.min(lines.length(), bytes.length - JsonCursor.PADDING));
-    while (limit > from && bytes[limit - 1] != '\n') {
+    limit = Math.max(0, Math.min(lines.length(), bytes.length - JsonCursor.PADDING));
+    while (limit > 0 && bytes[limit - 1] != '\n') {
       limit--;
     }
   }
 
-  boolean next() {
+  @Override
+  public boolean next() {
     do {
       if (onLine) {
         start = json.skipToLineEnd() + 1;
@@ -53,13 +55,29 @@ final class LineCursor {
       contentStart = hasBom() ? start + BOM.length : start;
       json.moveTo(contentStart);
     } while (json.peek() == '\n');
-    rewind();
+    row++;
     return true;
   }
 
-  /** Puts the JSON cursor back at the start of this line. */
-  void rewind() {
+  @Override
+  public boolean scanInto(TableBuilder table) {
     json.moveTo(contentStart);
+    return table
+        .scanner(RowScanner.class, RowScanner.class, any -> new RowScanner(any.root(), any.batch()))
+        .scan(json, Lines.MAX_LINE_BYTES);
+  }
+
+  @Override
+  public boolean isFamiliar(Inference inference) {
+    json.moveTo(contentStart);
+    return inference.isFamiliar(json);
+  }
+
+  @Override
+  public Lines raw() {
+    int index = base + start;
+    return lines.part(
+        index, length(), lines.offset() + (lines.layout() instanceof TypedLayout ? row : index));
   }
 
   private void copyRest() {
@@ -78,33 +96,18 @@ final class LineCursor {
     return bytes[start] == BOM[0] && bytes[start + 1] == BOM[1] && bytes[start + 2] == BOM[2];
   }
 
-  JsonCursor json() {
-    return json;
-  }
-
-  /** Where this line begins in the bytes of the lines. */
-  int index() {
-    return base + start;
-  }
-
-  /** The length of this line without its ending. */
-  int length() {
+  @Override
+  public int length() {
     int end = json.skipToLineEnd();
     return (json.bytes()[end - 1] == '\r' ? end - 1 : end) - start;
   }
 
-  /** Parses this line, wherever in it the JSON cursor has got to. */
-  Value.Fields parse() throws Rejection {
+  @Override
+  public Value.Fields parse() throws Rejection {
     int end = start + length();
     if (end - contentStart > Lines.MAX_LINE_BYTES) {
-      throw tooLarge();
+      throw BrokenLayout.TOO_LARGE.rejection();
     }
     return RecordParser.parse(json.bytes(), contentStart, end);
-  }
-
-  static Rejection tooLarge() {
-    return new Rejection(
-        FailureCode.RECORD_TOO_LARGE,
-        "The record is past the limit of " + (Lines.MAX_LINE_BYTES >> 20) + " MiB");
   }
 }

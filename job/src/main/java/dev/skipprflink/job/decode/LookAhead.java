@@ -34,10 +34,7 @@ final class LookAhead {
     before = current;
     rejections.clear();
     Inference inference = new Inference(current);
-    Discovery.feed(
-        inference,
-        new LineCursor(lines, from),
-        (rejection, index) -> rejections.put(index, rejection));
+    Discovery.feed(inference, lines, from, (rejection, index) -> rejections.put(index, rejection));
     return inference.schema();
   }
 

@@ -2,7 +2,8 @@ package dev.skipprflink.job.ingest;
 
 import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.Pipeline;
-import dev.skipprflink.job.decode.JsonLinesDecoder;
+import dev.skipprflink.job.decode.Decoder;
+import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.flink.BarrierOperator;
 import dev.skipprflink.job.flink.JobFailures;
 import dev.skipprflink.job.log.Epoch;
@@ -19,10 +20,9 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
   private static final long serialVersionUID = 1L;
 
   private final LogLocation location;
-  private final String table;
-  private final String deadletterTable;
+  private final Decoding decoding;
 
-  private transient JsonLinesDecoder decoder;
+  private transient Decoder decoder;
   private transient Epoch epoch;
   private transient Map<String, Position> positions;
   private transient long sourceBytes;
@@ -30,8 +30,7 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
   DecodeOperator(Pipeline pipeline, JobFailures failures) {
     super(failures);
     this.location = pipeline.log();
-    this.table = pipeline.rowTable();
-    this.deadletterTable = pipeline.deadletterTable();
+    this.decoding = pipeline.decoding();
   }
 
   @Override
@@ -40,9 +39,8 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
       epoch = value.epoch();
       positions = new HashMap<>();
       decoder =
-          new JsonLinesDecoder(
-              table,
-              deadletterTable,
+          new Decoder(
+              decoding,
               Log.open(location),
               Clock.systemUTC(),
               batch -> emit(new Decoded.Rows(epoch, batch)));

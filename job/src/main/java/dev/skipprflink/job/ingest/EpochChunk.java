@@ -1,6 +1,7 @@
 package dev.skipprflink.job.ingest;
 
 import dev.skipprflink.job.connector.Chunk;
+import dev.skipprflink.job.decode.Layout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.flink.Codec;
 import dev.skipprflink.job.flink.CodecType;
@@ -21,7 +22,7 @@ record EpochChunk(Epoch epoch, Chunk chunk) {
       String key,
       long offset,
       int length,
-      boolean truncated) {}
+      Layout layout) {}
 
   private record ChunkCodec() implements Codec<EpochChunk> {
     private static final Codec<Header> HEADER = Codec.json(Header.class);
@@ -37,7 +38,7 @@ record EpochChunk(Epoch epoch, Chunk chunk) {
               lines.offsetKey(),
               lines.offset(),
               lines.length(),
-              lines.truncated()),
+              lines.layout()),
           out);
       out.write(lines.bytes(), 0, lines.length());
     }
@@ -54,7 +55,7 @@ record EpochChunk(Epoch epoch, Chunk chunk) {
               header.offset(),
               bytes,
               bytes.length,
-              header.truncated());
+              header.layout());
       return new EpochChunk(header.epoch(), new Chunk(lines, header.position()));
     }
   }

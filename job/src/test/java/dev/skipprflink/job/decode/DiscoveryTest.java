@@ -66,8 +66,8 @@ class DiscoveryTest {
   void onlyWholeLinesInUseAreSampled() {
     byte[] bytes = Load.json("{`a`:1}", "{`past the length`:1}");
     Discovery discovery = new Discovery();
-    discovery.add(new Lines("uri", "key", 0, bytes, 8, false));
-    discovery.add(new Lines("uri", "key", 8, Load.json("{`cut`:1}"), 9, true));
+    discovery.add(new Lines("uri", "key", 0, bytes, 8, JsonLayout.LINES));
+    discovery.add(new Lines("uri", "key", 8, Load.json("{`cut`:1}"), 9, BrokenLayout.TOO_LARGE));
 
     assertThat(describe(discovery.extend(TableSchema.EMPTY))).isEqualTo("a:long");
   }

@@ -77,7 +77,7 @@ class LimitsTest {
     byte[] start = Load.json("{`s`:`" + "日".repeat(30_000));
     Load load = Load.into(TableSchema.EMPTY);
 
-    load.decoder.decode(new Lines("uri", "key", 77, start, start.length, true));
+    load.decoder.decode(new Lines("uri", "key", 77, start, start.length, BrokenLayout.TOO_LARGE));
     load.decoder.flush();
 
     assertThat(load.deadletters).hasSize(1);

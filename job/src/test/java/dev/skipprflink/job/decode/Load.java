@@ -32,7 +32,7 @@ final class Load {
   static final Instant NOW = Instant.parse("2031-03-09T10:15:30.123Z");
 
   final MemoryRegistry registry;
-  final JsonLinesDecoder decoder;
+  final Decoder decoder;
   final List<Map<String, Object>> rows = new ArrayList<>();
   final List<Map<String, Object>> deadletters = new ArrayList<>();
   final List<Integer> batchSizes = new ArrayList<>();
@@ -41,8 +41,11 @@ final class Load {
   Load(MemoryRegistry registry) {
     this.registry = registry;
     this.decoder =
-        new JsonLinesDecoder(
-            TABLE, DEADLETTERS, registry, Clock.fixed(NOW, ZoneOffset.UTC), this::collect);
+        new Decoder(
+            Decoding.plain(TABLE, DEADLETTERS),
+            registry,
+            Clock.fixed(NOW, ZoneOffset.UTC),
+            this::collect);
   }
 
   static Load into(TableSchema schema) {
@@ -67,8 +70,15 @@ final class Load {
     return String.join("\n", lines).replace('`', '"').getBytes(UTF_8);
   }
 
+  Load decode(Lines lines) {
+    decoder.decode(lines);
+    decoder.flush();
+    return this;
+  }
+
   static Lines lines(long offset, byte[] bytes) {
-    return new Lines("file:///in/a.jsonl", "a.jsonl", offset, bytes, bytes.length, false);
+    return new Lines(
+        "file:///in/a.jsonl", "a.jsonl", offset, bytes, bytes.length, JsonLayout.LINES);
   }
 
   Load decode(String... lines) {

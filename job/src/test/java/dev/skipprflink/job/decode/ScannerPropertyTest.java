@@ -62,7 +62,7 @@ class ScannerPropertyTest {
 
       Inference parsingAll = new Inference(saved);
       int accepted = 0;
-      for (LineCursor line = new LineCursor(sample, 0); line.next(); ) {
+      for (LineCursor line = new LineCursor(sample); line.next(); ) {
         accepted += accepts(parsingAll, line) ? 1 : 0;
       }
 

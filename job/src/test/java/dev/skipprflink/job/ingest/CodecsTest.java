@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skipprflink.job.batch.ArrowSchemas;
 import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.connector.Chunk;
+import dev.skipprflink.job.decode.JsonLayout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.flink.CodecType;
 import dev.skipprflink.job.log.Epoch;
@@ -33,7 +34,8 @@ class CodecsTest {
 
   @Test
   void aChunkKeepsItsBytesAndPosition() throws IOException {
-    Lines lines = new Lines("file:///a", "a", 5, "{}\n\nunused".getBytes(UTF_8), 4, false);
+    Lines lines =
+        new Lines("file:///a", "a", 5, "{}\n\nunused".getBytes(UTF_8), 4, JsonLayout.LINES);
 
     EpochChunk back = sent(EpochChunk.TYPE, new EpochChunk(EPOCH, new Chunk(lines, POSITION)));
 

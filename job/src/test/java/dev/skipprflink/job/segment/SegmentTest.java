@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.batch.RowBatch;
-import dev.skipprflink.job.decode.JsonLinesDecoder;
+import dev.skipprflink.job.decode.Decoder;
+import dev.skipprflink.job.decode.Decoding;
+import dev.skipprflink.job.decode.JsonLayout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.io.DamagedException;
 import dev.skipprflink.job.log.Log;
@@ -39,10 +41,9 @@ class SegmentTest {
     log = DiskLogLocation.at(dir);
     written = new ArrayList<>();
     try (SegmentWriter writer = new SegmentWriter(log.blobs(), NAME)) {
-      JsonLinesDecoder decoder =
-          new JsonLinesDecoder(
-              "rows",
-              "bad",
+      Decoder decoder =
+          new Decoder(
+              Decoding.plain("rows", "bad"),
               Log.open(log),
               Clock.systemUTC(),
               batch -> {
@@ -58,7 +59,7 @@ class SegmentTest {
       for (String text :
           List.of("{}\n{}\n", "{\"a\":1}\nbroken\n", "{\"a\":2,\"r\":{\"l\":[\"x\",null]}}\n")) {
         byte[] bytes = text.getBytes(UTF_8);
-        decoder.decode(new Lines("test", "test", 0, bytes, bytes.length, false));
+        decoder.decode(new Lines("test", "test", 0, bytes, bytes.length, JsonLayout.LINES));
         decoder.flush();
       }
       decoder.close();

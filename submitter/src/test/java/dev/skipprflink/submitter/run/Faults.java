@@ -83,7 +83,8 @@ final class Faults {
         wrap(LogLocation.class, pipeline.log()),
         pipeline.source(),
         new Routes(pipeline.name(), sink, Optional.empty()),
-        pipeline.buffer());
+        pipeline.buffer(),
+        pipeline.decoding());
   }
 
   private static <T> T wrap(Class<T> type, Object real) {

@@ -2,6 +2,7 @@ package dev.skipprflink.connector.file;
 
 import dev.skipprflink.config.ConnectorSettings;
 import dev.skipprflink.config.ConnectorType;
+import dev.skipprflink.config.FormatSettings;
 import dev.skipprflink.config.Role;
 import dev.skipprflink.config.Setting;
 import dev.skipprflink.job.connector.Connector;
@@ -17,11 +18,7 @@ public final class FileConnector implements Connector.ForSource {
               description =
                   "A file, a folder (read recursively) or a glob; relative to the working directory.")
           String path,
-      @Setting(
-              description =
-                  "How to read the files; by default, as each one's extension and content say.",
-              choices = {"json", "jsonl", "csv", "parquet"})
-          Optional<String> format,
+      @Setting(description = "How to read the files.", inline = true) FormatSettings format,
       @Setting(description = "Batches are sized by the engine.", inert = true)
           Optional<Long> batchSizeBytes,
       @Setting(description = "Rows are committed every second.", inert = true)
@@ -37,7 +34,7 @@ public final class FileConnector implements Connector.ForSource {
 
     @Override
     public Optional<String> unsupported() {
-      return format.filter(name -> !name.startsWith("json")).map(name -> "format " + name);
+      return format.format().filter(name -> !name.startsWith("json")).map(name -> "format " + name);
     }
   }
 
@@ -55,6 +52,9 @@ public final class FileConnector implements Connector.ForSource {
             settings.path(),
             context.configFile().map(file -> file.normalize().toString()).orElse(""));
     return new FileRecordSource(
-        listing, settings.format().isPresent(), context.syncFrequency(), FilePlanner.SPLIT_BYTES);
+        listing,
+        settings.format().format().isPresent(),
+        context.syncFrequency(),
+        FilePlanner.SPLIT_BYTES);
   }
 }

@@ -2,6 +2,8 @@ package dev.skipprflink.connector.file;
 
 import dev.skipprflink.config.TransientException;
 import dev.skipprflink.job.connector.Chunk;
+import dev.skipprflink.job.decode.BrokenLayout;
+import dev.skipprflink.job.decode.JsonLayout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.log.Position;
@@ -83,7 +85,13 @@ final class LineSplitReader implements Closeable {
   private Chunk chunk(byte[] bytes, int length, long to, boolean truncated) {
     Chunk chunk =
         new Chunk(
-            new Lines(uri, split.key(), next, bytes, length, truncated),
+            new Lines(
+                uri,
+                split.key(),
+                next,
+                bytes,
+                length,
+                truncated ? BrokenLayout.TOO_LARGE : JsonLayout.LINES),
             Position.of(next, to, note));
     next = to;
     return chunk;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
 import dev.skipprflink.job.connector.Chunk;
+import dev.skipprflink.job.decode.BrokenLayout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.log.Position;
 import dev.skipprflink.job.log.Span;
@@ -309,7 +310,9 @@ class FileSourceTest {
       for (Optional<Chunk> next = reader.next(); next.isPresent(); next = reader.next()) {
         Lines lines = next.get().lines();
         String text =
-            lines.truncated() ? "(truncated)" : new String(lines.bytes(), 0, lines.length(), UTF_8);
+            lines.layout().equals(BrokenLayout.TOO_LARGE)
+                ? "(truncated)"
+                : new String(lines.bytes(), 0, lines.length(), UTF_8);
         text.lines().filter(line -> !line.isEmpty()).forEach(read::add);
         logged.merge(next.get().key(), next.get().position(), Position::merge);
       }

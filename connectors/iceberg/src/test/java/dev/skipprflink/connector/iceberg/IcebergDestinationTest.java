@@ -10,7 +10,9 @@ import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.MarkerMovedException;
 import dev.skipprflink.job.connector.PipelineId;
-import dev.skipprflink.job.decode.JsonLinesDecoder;
+import dev.skipprflink.job.decode.Decoder;
+import dev.skipprflink.job.decode.Decoding;
+import dev.skipprflink.job.decode.JsonLayout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.log.EntryRef;
 import dev.skipprflink.job.log.Log;
@@ -249,9 +251,9 @@ class IcebergDestinationTest {
   private String part(String json) {
     List<RowBatch> batches = new ArrayList<>();
     byte[] bytes = json.getBytes(UTF_8);
-    try (JsonLinesDecoder decoder =
-        new JsonLinesDecoder("t", "bad", log, Clock.systemUTC(), batches::add)) {
-      decoder.decode(new Lines("test", "test", 0, bytes, bytes.length, false));
+    try (Decoder decoder =
+        new Decoder(Decoding.plain("t", "bad"), log, Clock.systemUTC(), batches::add)) {
+      decoder.decode(new Lines("test", "test", 0, bytes, bytes.length, JsonLayout.LINES));
       decoder.flush();
     }
     try (RowBatch batch = batches.get(0)) {

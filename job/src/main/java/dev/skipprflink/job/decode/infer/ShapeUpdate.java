@@ -39,7 +39,9 @@ final class ShapeUpdate {
 
   /** Adds a value that {@link Fit} accepts, at a place whose dotted path is so long. */
   void add(Shape shape, Value value, int pathLength) throws Rejection {
-    if (value instanceof Value.Fields object && mayBe(shape, Kind.RECORD)) {
+    if (value instanceof Value.Untyped cell) {
+      add(shape, cell.meaning(), pathLength);
+    } else if (value instanceof Value.Fields object && mayBe(shape, Kind.RECORD)) {
       addFields(shape, object, pathLength);
     } else if (value instanceof Value.Items array && mayBe(shape, Kind.ARRAY)) {
       addItems(shape, array, pathLength);

@@ -12,6 +12,11 @@ final class Conversions {
 
   /** Empty if the value does not fit. */
   static Optional<Cell> convert(Value value, ColumnType type) {
+    if (value instanceof Value.Untyped cell) {
+      return convert(
+          type.kind() == ColumnType.Kind.STRING ? new Value.Text(cell.text()) : cell.meaning(),
+          type);
+    }
     return switch (type.kind()) {
       case STRING ->
           Optional.of(
@@ -46,6 +51,9 @@ final class Conversions {
   }
 
   private static Optional<String> literal(Value value) {
+    if (value instanceof Value.Untyped cell) {
+      return literal(cell.meaning());
+    }
     if (value instanceof Value.Numeric number) {
       return Optional.of(number.literal());
     }

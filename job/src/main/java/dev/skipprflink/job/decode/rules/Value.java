@@ -16,6 +16,9 @@ public sealed interface Value {
 
   record Text(String text) implements Value {}
 
+  /** A cell of a format that has no types: a column of text keeps the text, others the meaning. */
+  record Untyped(String text, Value meaning) implements Value {}
+
   record Items(List<Value> items) implements Value {}
 
   /** An object, with its keys in the order they were first written. */
@@ -68,6 +71,8 @@ public sealed interface Value {
       json.append(']');
     } else if (value instanceof Text text) {
       appendQuoted(text.text(), json);
+    } else if (value instanceof Untyped cell) {
+      appendQuoted(cell.text(), json);
     } else if (value instanceof Numeric number) {
       json.append(number.literal());
     } else if (value instanceof Bool bool) {

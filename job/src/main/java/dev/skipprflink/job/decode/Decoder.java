@@ -1,12 +1,11 @@
 package dev.skipprflink.job.decode;
 
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.batch.RowBatch;
-import dev.skipprflink.job.decode.build.BatchBuilder;
-import dev.skipprflink.job.decode.json.RowScanner;
+import dev.skipprflink.job.decode.build.TableBuilder;
 import dev.skipprflink.job.decode.rules.Cell;
 import dev.skipprflink.job.decode.rules.Fit;
 import dev.skipprflink.job.decode.rules.Rejection;
-import dev.skipprflink.job.decode.rules.Slot;
 import dev.skipprflink.job.schema.SchemaRegistry;
 import dev.skipprflink.job.schema.TableSchema;
 import java.time.Clock;
@@ -19,16 +18,14 @@ import java.util.function.Consumer;
  * <p>A batch goes out when it is full, when the schema changes, and on {@link #flush}. Whatever the
  * registry or the consumer throws is passed on, after which the decoder can only be closed.
  */
-public final class JsonLinesDecoder implements AutoCloseable {
+public final class Decoder implements AutoCloseable {
   private final String table;
   private final SchemaRegistry schemas;
   private final Consumer<RowBatch> out;
   private Deadletters deadletters;
 
   private TableSchema schema;
-  private Slot root;
-  private BatchBuilder rows;
-  private RowScanner scanner;
+  private TableBuilder rows;
 
   /** The change of schema made for the lines being decoded, or null. There is at most one. */
   private LookAhead lookAhead;
@@ -37,32 +34,22 @@ public final class JsonLinesDecoder implements AutoCloseable {
   private long parsedLines;
 
   /** Makes a decoder that hands {@code out} the batches of both tables, to own. */
-  public JsonLinesDecoder(
-      String table,
-      String deadletterTable,
-      SchemaRegistry schemas,
-      Clock clock,
-      Consumer<RowBatch> out) {
-    this.table = table;
+  public Decoder(Decoding decoding, SchemaRegistry schemas, Clock clock, Consumer<RowBatch> out) {
+    this.table = decoding.table();
     this.schemas = schemas;
     this.out = out;
-    this.deadletters = new Deadletters(table, deadletterTable, schemas, clock, out);
+    this.deadletters = new Deadletters(table, decoding.deadletterTable(), schemas, clock, out);
     use(schemas.schema(table));
   }
 
   /** Decodes the lines, whose bytes it neither changes nor keeps. */
   public void decode(Lines lines) {
     checkOpen();
-    if (lines.truncated()) {
-      deadletters.add(lines, 0, lines.length(), LineCursor.tooLarge());
-      return;
-    }
-    LineCursor line = new LineCursor(lines, 0);
-    while (line.next()) {
-      if (!decodeLine(lines, line)) {
-        evolve(lines, line.index());
-        line.rewind();
-        decodeLine(lines, line);
+    RecordCursor line = lines.layout().open(lines, Transform.Reshape.NONE);
+    for (int index = 0; line.next(); index++) {
+      if (!decodeLine(line, index)) {
+        evolve(lines, index);
+        decodeLine(line, index);
       }
     }
     lookAhead = null;
@@ -71,7 +58,7 @@ public final class JsonLinesDecoder implements AutoCloseable {
   /** Hands on every row and deadletter so far. */
   public void flush() {
     checkOpen();
-    rows.flush();
+    rows.batch().flush();
     deadletters.flush();
   }
 
@@ -79,7 +66,7 @@ public final class JsonLinesDecoder implements AutoCloseable {
   @Override
   public void close() {
     rows = null;
-    scanner = null;
+
     deadletters = null;
   }
 
@@ -94,20 +81,20 @@ public final class JsonLinesDecoder implements AutoCloseable {
   }
 
   /** Returns false, and adds nothing, if the line needs a change of schema that is yet to come. */
-  private boolean decodeLine(Lines lines, LineCursor line) {
-    if (scanning && scanner.scan(line.json(), Lines.MAX_LINE_BYTES)) {
+  private boolean decodeLine(RecordCursor line, int index) {
+    if (scanning && line.scanInto(rows)) {
       return true;
     }
     parsedLines++;
     try {
-      Fit fit = Fit.of(line.parse(), root);
+      Fit fit = Fit.of(line.parse(), rows.root());
       if (fit.row().isEmpty() && lookAhead == null) {
         return false;
       }
-      Cell.Fields row = fit.row().orElseThrow(() -> lookAhead.rejectionOf(line.index()));
-      rows.add(row, line.length(), fit.cells());
+      Cell.Fields row = fit.row().orElseThrow(() -> lookAhead.rejectionOf(index));
+      rows.batch().add(row, line.length(), fit.cells());
     } catch (Rejection rejection) {
-      deadletters.add(lines, line.index(), line.length(), rejection);
+      deadletters.add(line.raw(), rejection);
     }
     return true;
   }
@@ -115,16 +102,14 @@ public final class JsonLinesDecoder implements AutoCloseable {
   private void evolve(Lines lines, int from) {
     lookAhead = LookAhead.evolve(schemas, table, lines, from);
     if (!lookAhead.schema().equals(schema)) {
-      rows.flush();
+      rows.batch().flush();
       use(lookAhead.schema());
     }
   }
 
   private void use(TableSchema newSchema) {
     schema = newSchema;
-    root = Slot.root(newSchema);
-    rows = new BatchBuilder(table, newSchema, out);
-    scanner = new RowScanner(root, rows);
+    rows = new TableBuilder(table, newSchema, out);
   }
 
   private void checkOpen() {

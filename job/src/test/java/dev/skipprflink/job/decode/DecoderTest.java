@@ -7,7 +7,7 @@ import dev.skipprflink.job.schema.TableSchema;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class JsonLinesDecoderTest {
+class DecoderTest {
   @Test
   void everyTypeLands() {
     Load load =
@@ -124,7 +124,7 @@ class JsonLinesDecoderTest {
     Load load = Load.after("{`a`:1}");
     byte[] bytes = Load.json("{`a`:1}", "{`a`:2}", "{`a`:3}", "{`a`:4}", "");
 
-    load.decoder.decode(new Lines("uri", "key", 0, bytes, 14, false));
+    load.decoder.decode(new Lines("uri", "key", 0, bytes, 14, JsonLayout.LINES));
     load.decoder.flush();
 
     assertThat(load.rowTexts()).containsExactly("{a=1}");
