@@ -77,6 +77,16 @@
       </dependency>
       <dependency>
         <groupId>dev.skipprflink</groupId>
+        <artifactId>skippr-flink-connector-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.skipprflink</groupId>
+        <artifactId>skippr-flink-connector-stdin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.skipprflink</groupId>
         <artifactId>skippr-flink-connector-iceberg</artifactId>
         <version>${project.version}</version>
       </dependency>

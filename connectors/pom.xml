@@ -21,6 +21,8 @@
   <packaging>pom</packaging>
   <modules>
     <module>file</module>
+    <module>http</module>
     <module>iceberg</module>
+    <module>stdin</module>
   </modules>
 </project>

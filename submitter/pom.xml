@@ -26,6 +26,14 @@
     </dependency>
     <dependency>
       <groupId>dev.skipprflink</groupId>
+      <artifactId>skippr-flink-connector-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipprflink</groupId>
+      <artifactId>skippr-flink-connector-stdin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipprflink</groupId>
       <artifactId>skippr-flink-connector-iceberg</artifactId>
     </dependency>
     <dependency>

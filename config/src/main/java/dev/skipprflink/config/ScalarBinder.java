@@ -37,6 +37,9 @@ final class ScalarBinder {
         switch (type) {
           case SECRET -> secret(setting, site, reference);
           case TEXT -> text(setting, site, text, reference);
+          case TEXT_OR_SECRET ->
+              Optional.of(
+                  reference.<TextOrSecret>map(Secret::new).orElse(new TextOrSecret.Literal(text)));
           case BOOLEAN -> Scalars.bool(text);
           case INT -> Scalars.whole(text, min, max).map(Long::intValue);
           case LONG -> Scalars.whole(text, min, max);

@@ -1,10 +1,10 @@
 package dev.skipprflink.config;
 
-import java.io.Serializable;
 
 /** A reference to a secret. It holds the variable's name only, so it is safe to log and store. */
-public record Secret(String variable) implements Serializable {
+public record Secret(String variable) implements TextOrSecret {
   /** The secret's value; fails if the variable is unset or empty. */
+  @Override
   public String resolve(Environment environment) {
     String value = environment.get(variable).orElse(null);
     if (value == null || value.isEmpty()) {

@@ -10,7 +10,8 @@ import java.lang.annotation.Target;
  * snake_case, and it is required unless the component is an {@code Optional} or has a default.
  *
  * <p>A component is a {@code String}, {@code int}, {@code long}, {@code double}, {@code boolean},
- * {@link Secret} or another such record, or a {@code List} or {@code Map<String, ?>} of these.
+ * {@link Secret}, {@link TextOrSecret} or another such record, or a {@code List} or {@code
+ * Map<String, ?>} of these.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)

@@ -12,7 +12,9 @@ public sealed interface SettingType {
     LONG,
     DOUBLE,
     BOOLEAN,
-    SECRET
+    SECRET,
+    /** Written like TEXT, but a reference is not expanded: see {@link TextOrSecret}. */
+    TEXT_OR_SECRET
   }
 
   record ListOf(SettingType element) implements SettingType {}

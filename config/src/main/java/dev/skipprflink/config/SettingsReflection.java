@@ -15,17 +15,18 @@ import java.util.function.Consumer;
 /** The only reflection in this module: describes settings records, and creates them. */
 final class SettingsReflection {
   private static final Map<Type, SettingType> SCALARS =
-      Map.of(
-          String.class, SettingType.Scalar.TEXT,
-          int.class, SettingType.Scalar.INT,
-          Integer.class, SettingType.Scalar.INT,
-          long.class, SettingType.Scalar.LONG,
-          Long.class, SettingType.Scalar.LONG,
-          double.class, SettingType.Scalar.DOUBLE,
-          Double.class, SettingType.Scalar.DOUBLE,
-          boolean.class, SettingType.Scalar.BOOLEAN,
-          Boolean.class, SettingType.Scalar.BOOLEAN,
-          Secret.class, SettingType.Scalar.SECRET);
+      Map.ofEntries(
+          Map.entry(String.class, SettingType.Scalar.TEXT),
+          Map.entry(int.class, SettingType.Scalar.INT),
+          Map.entry(Integer.class, SettingType.Scalar.INT),
+          Map.entry(long.class, SettingType.Scalar.LONG),
+          Map.entry(Long.class, SettingType.Scalar.LONG),
+          Map.entry(double.class, SettingType.Scalar.DOUBLE),
+          Map.entry(Double.class, SettingType.Scalar.DOUBLE),
+          Map.entry(boolean.class, SettingType.Scalar.BOOLEAN),
+          Map.entry(Boolean.class, SettingType.Scalar.BOOLEAN),
+          Map.entry(Secret.class, SettingType.Scalar.SECRET),
+          Map.entry(TextOrSecret.class, SettingType.Scalar.TEXT_OR_SECRET));
 
   private static final ClassValue<SettingType.Block> BLOCKS =
       new ClassValue<>() {
