@@ -117,6 +117,40 @@ class PushdownIT {
   }
 
   @Test
+  void aFilterLosesNoRowOfADeclaredType() {
+    List<String> lines =
+        List.of(
+            "'n':1,'f':0.1,'t':'10:00:00.000999','b':'AP8='",
+            "'n':-5,'f':'NaN','t':'09:59:59.999999'",
+            "'f':-0.0,'t':'10:00:00.001'",
+            "'n':2147483647,'f':16777216,'b':''");
+    assertNoRowIsLost(
+        List.of(
+            "n = 1",
+            "n < 3000000000",
+            "n > 0.5",
+            "f = 0.1",
+            "f > 0.1e0",
+            "f <= CAST(0.1 AS FLOAT)",
+            "f = 0",
+            "f = 16777217",
+            "t = TIME '10:00:00'",
+            "t <= TIME '09:59:59.999'",
+            "t > TIME '10:00:00'",
+            "b = x'00ff'",
+            "b IS NULL"),
+        lines.size(),
+        pipeline ->
+            pipeline.declare(
+                Column.of(1, "i", ColumnType.LONG),
+                Column.of(2, "n", ColumnType.INT),
+                Column.of(3, "f", ColumnType.FLOAT),
+                Column.of(4, "t", ColumnType.TIME),
+                Column.of(5, "b", ColumnType.BINARY)),
+        (pipeline, i) -> pipeline.ingest("{'i':" + i + "," + lines.get(i) + "}"));
+  }
+
+  @Test
   void filesThatCannotMatchAreNotOpened() throws IOException {
     TestPipeline pipeline = new TestPipeline(root, "p");
     pipeline.ingest("{'n':1,'r':{'d':1.5,'s':'a'},'z':'2031-03-08T10:00:00Z'}").deliver().reclaim();

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.ColumnType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -66,6 +68,28 @@ class WideValuesIT {
             rows(
                 "SELECT big FROM numbers WHERE big=18446744073709551615 AND fine = 0.12345678901234567891"))
         .containsExactly("18446744073709551615");
+  }
+
+  @Test
+  void declaredTypesReadAlikeFromTheLakeAndTheLog() {
+    String row = "{'n':-7,'f':0.1,'t':'10:15:30.123456','b':'AP8=','d':-9.9,'l':['23:59:59.5']}";
+    TestPipeline typed =
+        new TestPipeline(root, "typed")
+            .declare(
+                Column.of(1, "n", ColumnType.INT),
+                Column.of(2, "f", ColumnType.FLOAT),
+                Column.of(3, "t", ColumnType.TIME),
+                Column.of(4, "b", ColumnType.BINARY),
+                Column.of(5, "d", ColumnType.decimal(2, 1)),
+                Column.of(6, "l", ColumnType.ARRAY, Column.of(7, Column.ELEMENT, ColumnType.TIME)))
+            .ingest(row)
+            .deliver()
+            .reclaim()
+            .ingest(row);
+
+    assertThat(TestPipeline.lines(TestPipeline.session(typed).execute("SELECT * FROM typed")))
+        .hasSize(2)
+        .containsOnly("-7|0.1|10:15:30.123|00ff|-9.9|[\"23:59:59.500\"]");
   }
 
   private static List<String> rows(String sql) {

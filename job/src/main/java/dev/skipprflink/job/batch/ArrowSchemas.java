@@ -51,10 +51,14 @@ public final class ArrowSchemas {
   private static ArrowType arrowType(ColumnType type) {
     return switch (type.kind()) {
       case BOOLEAN -> ArrowType.Bool.INSTANCE;
+      case INT -> new ArrowType.Int(32, true);
+      case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
       case LONG -> new ArrowType.Int(64, true);
       case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
       case DECIMAL -> new ArrowType.Decimal(type.precision(), type.scale(), 128);
       case STRING -> ArrowType.Utf8.INSTANCE;
+      case BINARY -> ArrowType.Binary.INSTANCE;
+      case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, 64);
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
       case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");

@@ -9,14 +9,21 @@ import java.util.regex.Pattern;
 
 /** The type of one column. Precision and scale are zero for all but decimals. */
 public record ColumnType(Kind kind, int precision, int scale) implements Serializable {
-  /** Times have microsecond precision; {@code TIMESTAMPTZ} is an instant, stored as UTC. */
+  /**
+   * Times have microsecond precision; {@code TIMESTAMPTZ} is an instant, stored as UTC. {@code
+   * INT}, {@code FLOAT}, {@code BINARY} and {@code TIME} are only ever declared, never inferred.
+   */
   public enum Kind {
     BOOLEAN,
+    INT,
     LONG,
+    FLOAT,
     DOUBLE,
     DECIMAL,
     STRING,
+    BINARY,
     DATE,
+    TIME,
     TIMESTAMP,
     TIMESTAMPTZ,
     RECORD,
@@ -32,6 +39,10 @@ public record ColumnType(Kind kind, int precision, int scale) implements Seriali
   public static final ColumnType DATE = of(Kind.DATE);
   public static final ColumnType TIMESTAMP = of(Kind.TIMESTAMP);
   public static final ColumnType TIMESTAMPTZ = of(Kind.TIMESTAMPTZ);
+  public static final ColumnType INT = of(Kind.INT);
+  public static final ColumnType FLOAT = of(Kind.FLOAT);
+  public static final ColumnType BINARY = of(Kind.BINARY);
+  public static final ColumnType TIME = of(Kind.TIME);
   public static final ColumnType RECORD = of(Kind.RECORD);
   public static final ColumnType ARRAY = of(Kind.ARRAY);
 
@@ -59,6 +70,19 @@ public record ColumnType(Kind kind, int precision, int scale) implements Seriali
     return decimal.matches()
         ? decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)))
         : of(Kind.valueOf(text.toUpperCase(Locale.ROOT)));
+  }
+
+  /**
+   * Whether a column may take the other type and keep its id. These are the promotions that Iceberg
+   * allows, and whatever reads a batch must expect the narrower vector.
+   */
+  public boolean widensTo(ColumnType other) {
+    return switch (kind) {
+      case INT -> other.kind == Kind.LONG;
+      case FLOAT -> other.kind == Kind.DOUBLE;
+      case DECIMAL -> other.kind == kind && other.scale == scale && other.precision > precision;
+      default -> false;
+    };
   }
 
   private static ColumnType of(Kind kind) {

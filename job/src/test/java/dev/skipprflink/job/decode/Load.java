@@ -10,16 +10,20 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.TimeMicroVector;
 import org.apache.arrow.vector.TimeStampMicroTZVector;
+import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.StructVector;
@@ -164,6 +168,12 @@ final class Load {
     }
     if (vector instanceof VarCharVector text) {
       return new String(text.get(index), UTF_8);
+    }
+    if (vector instanceof VarBinaryVector bytes) {
+      return "0x" + HexFormat.of().formatHex(bytes.get(index));
+    }
+    if (vector instanceof TimeMicroVector micros) {
+      return LocalTime.ofNanoOfDay(micros.get(index) * 1000);
     }
     if (vector instanceof DateDayVector days) {
       return LocalDate.ofEpochDay(days.get(index));

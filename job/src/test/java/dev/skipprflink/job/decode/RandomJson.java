@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
@@ -191,11 +192,19 @@ final class RandomJson {
     return switch (column.kind()) {
       case BOOLEAN -> Boolean.toString(random.nextBoolean());
       case LONG -> Long.toString(random.nextLong() >> random.nextInt(64));
+      case INT -> Integer.toString(random.nextInt() >> random.nextInt(32));
+      case FLOAT ->
+          odd
+              ? fraction()
+              : Float.toString(
+                  (float) (random.nextGaussian() * Math.pow(10, random.nextInt(30) - 15)));
+      case BINARY -> quoted(Base64.getEncoder().encodeToString(text().getBytes(UTF_8)));
+      case TIME -> quoted(pick(List.of("00:00", "23:59:59", "10:15:30.5", "10:15:30.123456000")));
       case DOUBLE -> fraction();
       case DECIMAL -> BigDecimal.valueOf(random.nextLong(), random.nextInt(12) - 7).toString();
       case STRING -> random.nextInt(8) == 0 ? fraction() : quoted(text());
       case DATE -> quoted(date());
-      case TIMESTAMP -> quoted(timestamp());
+      case TIMESTAMP -> random.nextBoolean() ? quoted(timestamp()) : epoch();
       case TIMESTAMPTZ -> quoted(timestamp() + pick(List.of("Z", "+02", "-0330", "+12:45")));
       case RECORD -> object(column.children());
       case ARRAY ->
@@ -211,6 +220,11 @@ final class RandomJson {
     return random.nextBoolean()
         ? Double.toString(value)
         : rounded.scale() > 0 ? rounded.toPlainString() : "12";
+  }
+
+  private String epoch() {
+    return (odd ? Long.toString(random.nextLong() >> random.nextInt(40)) : "1517966773")
+        + pick(List.of("", ".25", "840", "840123", "840123456", "e3"));
   }
 
   private String date() {

@@ -3,6 +3,8 @@ package dev.skipprflink.job.decode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skipprflink.job.decode.rules.FailureCode;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableSchema;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,17 +36,28 @@ class SchemaPageTest {
   @Test
   void laterValuesEndAsShown() throws IOException {
     for (List<String> row : table("| First value |")) {
-      Load load = Load.after(records(row.get(0))).decode(records(row.get(1)));
-
-      List<String> outcomes = new ArrayList<>();
-      load.rows.forEach(
-          landed -> landed.forEach((name, value) -> outcomes.add(name + " = " + value)));
-      load.deadletterColumn("failure_code").forEach(code -> outcomes.add((String) code));
-      assertThat(outcomes)
-          .as(row.toString())
-          .hasSameSizeAs(code(row.get(1)))
-          .containsOnly(code(row.get(2)).get(0));
+      assertOutcome(row, Load.after(records(row.get(0))));
     }
+  }
+
+  @Test
+  void declaredTypesTakeTheValuesShown() throws IOException {
+    for (List<String> row : table("| Declared type |")) {
+      Column column = Column.of(1, "v", ColumnType.parse(code(row.get(0)).get(0)));
+      assertOutcome(row, Load.into(new TableSchema(List.of(column), 1)));
+    }
+  }
+
+  private static void assertOutcome(List<String> row, Load load) {
+    load.decode(records(row.get(1)));
+    List<String> outcomes = new ArrayList<>();
+    load.rows.forEach(
+        landed -> landed.forEach((name, value) -> outcomes.add(name + " = " + value)));
+    load.deadletterColumn("failure_code").forEach(code -> outcomes.add((String) code));
+    assertThat(outcomes)
+        .as(row.toString())
+        .hasSameSizeAs(code(row.get(1)))
+        .containsOnly(code(row.get(2)).get(0));
   }
 
   @Test

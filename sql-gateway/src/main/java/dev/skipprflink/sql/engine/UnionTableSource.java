@@ -77,7 +77,7 @@ final class UnionTableSource
       }
     }
     scan = new Scan(scan.fields(), all, scan.limit());
-    return Result.of(used, conditions);
+    return Result.of(used, conditions.stream().map(TimeLiterals::keepFractions).toList());
   }
 
   @Override

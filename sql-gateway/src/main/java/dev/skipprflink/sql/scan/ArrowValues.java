@@ -6,13 +6,17 @@ import dev.skipprflink.job.schema.ColumnType;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.Float4Vector;
+import org.apache.arrow.vector.FloatingPointVector;
+import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.vector.TimeMicroVector;
 import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.flink.table.data.DecimalData;
@@ -52,13 +56,17 @@ final class ArrowValues {
     ColumnType type = column.type();
     return switch (column.kind()) {
       case BOOLEAN -> index -> ((BitVector) vector).get(index) != 0;
-      case LONG -> ((BigIntVector) vector)::get;
-      case DOUBLE -> ((Float8Vector) vector)::get;
+      case INT -> ((IntVector) vector)::get;
+      case LONG -> ((BaseIntVector) vector)::getValueAsLong;
+      case FLOAT -> ((Float4Vector) vector)::get;
+      case DOUBLE -> ((FloatingPointVector) vector)::getValueAsDouble;
       case DECIMAL ->
           index ->
               DecimalData.fromBigDecimal(
                   ((DecimalVector) vector).getObject(index), type.precision(), type.scale());
       case STRING -> index -> StringData.fromBytes(((VarCharVector) vector).get(index));
+      case BINARY -> ((VarBinaryVector) vector)::get;
+      case TIME -> index -> (int) (((TimeMicroVector) vector).get(index) / 1000);
       case DATE -> ((DateDayVector) vector)::get;
       case TIMESTAMP, TIMESTAMPTZ -> index -> timestamp(((TimeStampVector) vector).get(index));
       case RECORD -> record(column, children(vector));

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import org.apache.iceberg.expressions.Expression;
@@ -19,12 +20,20 @@ final class Comparisons {
 
   private static final long MICROS_PER_SECOND = 1_000_000;
 
+  private static final long MICROS_PER_MILLI = 1000;
+
   private Comparisons() {}
 
   static Expression of(Column column, Operation operation, Object literal) {
     String name = ReadSchema.name(column);
     if (column.kind() == ColumnType.Kind.DOUBLE && literal instanceof Number number) {
       return ofDouble(name, operation, number.doubleValue());
+    }
+    if (column.kind() == ColumnType.Kind.FLOAT && literal instanceof Number number) {
+      return ofFloat(name, operation, number.floatValue());
+    }
+    if (column.kind() == ColumnType.Kind.TIME && literal instanceof LocalTime time) {
+      return ofTime(name, operation, time);
     }
     return exactly(column.type(), literal)
         .<Expression>map(value -> Expressions.predicate(operation, name, value))
@@ -36,27 +45,49 @@ final class Comparisons {
    * always passes, and so do the doubles next to the literal.
    */
   private static Expression ofDouble(String name, Operation operation, double value) {
-    if (!Double.isFinite(value) || operation == Operation.NOT_EQ) {
+    double slack = SLACK_ULPS * Math.ulp(value);
+    return Double.isFinite(value)
+        ? Expressions.or(
+            Expressions.isNaN(name), near(name, operation, value - slack, value + slack))
+        : Expressions.alwaysTrue();
+  }
+
+  private static Expression ofFloat(String name, Operation operation, float value) {
+    float slack = SLACK_ULPS * Math.ulp(value);
+    return Float.isFinite(value)
+        ? Expressions.or(
+            Expressions.isNaN(name), near(name, operation, value - slack, value + slack))
+        : Expressions.alwaysTrue();
+  }
+
+  /** SQL sees a time cut to milliseconds, while statistics have its microseconds. */
+  private static Expression ofTime(String name, Operation operation, LocalTime time) {
+    long micros = time.toNanoOfDay() / 1000;
+    return near(name, operation, micros - MICROS_PER_MILLI, micros + MICROS_PER_MILLI);
+  }
+
+  /**
+   * Passes the values that may meet the comparison, if any from low to high may equal the literal.
+   */
+  private static <T> Expression near(String name, Operation operation, T low, T high) {
+    if (operation == Operation.NOT_EQ) {
       return Expressions.alwaysTrue();
     }
-    double slack = SLACK_ULPS * Math.ulp(value);
     boolean hasLower = operation != Operation.LT && operation != Operation.LT_EQ;
     boolean hasUpper = operation != Operation.GT && operation != Operation.GT_EQ;
-    return Expressions.or(
-        Expressions.isNaN(name),
-        Expressions.and(
-            hasLower
-                ? Expressions.greaterThanOrEqual(name, value - slack)
-                : Expressions.alwaysTrue(),
-            hasUpper
-                ? Expressions.lessThanOrEqual(name, value + slack)
-                : Expressions.alwaysTrue()));
+    return Expressions.and(
+        hasLower ? Expressions.greaterThanOrEqual(name, low) : Expressions.alwaysTrue(),
+        hasUpper ? Expressions.lessThanOrEqual(name, high) : Expressions.alwaysTrue());
   }
 
   /** The literal as Iceberg stores this type, if that loses nothing. */
   private static Optional<?> exactly(ColumnType type, Object literal) {
     return switch (type.kind()) {
       case BOOLEAN -> Optional.of(literal).filter(Boolean.class::isInstance);
+      case INT ->
+          decimal(literal, 0)
+              .filter(value -> value.toBigInteger().bitLength() < Integer.SIZE)
+              .map(BigDecimal::intValue);
       case LONG ->
           decimal(literal, 0)
               .filter(value -> value.toBigInteger().bitLength() < Long.SIZE)
@@ -75,7 +106,7 @@ final class Comparisons {
               ? Optional.of(Math.toIntExact(date.toEpochDay()))
               : Optional.empty();
       case TIMESTAMP, TIMESTAMPTZ -> micros(literal);
-      case DOUBLE, RECORD, ARRAY -> Optional.empty();
+      case FLOAT, DOUBLE, BINARY, TIME, RECORD, ARRAY -> Optional.empty();
     };
   }
 

@@ -9,6 +9,9 @@ import org.apache.flink.table.types.DataType;
 public final class FlinkTypes {
   private static final int MICROSECONDS = 6;
 
+  /** Flink has no finer time of day. */
+  private static final int MILLISECONDS = 3;
+
   private FlinkTypes() {}
 
   public static DataType row(List<Column> columns) {
@@ -19,10 +22,14 @@ public final class FlinkTypes {
   public static DataType of(Column column) {
     return switch (column.kind()) {
       case BOOLEAN -> DataTypes.BOOLEAN();
+      case INT -> DataTypes.INT();
+      case FLOAT -> DataTypes.FLOAT();
       case LONG -> DataTypes.BIGINT();
       case DOUBLE -> DataTypes.DOUBLE();
       case DECIMAL -> DataTypes.DECIMAL(column.type().precision(), column.type().scale());
       case STRING -> DataTypes.STRING();
+      case BINARY -> DataTypes.BYTES();
+      case TIME -> DataTypes.TIME(MILLISECONDS);
       case DATE -> DataTypes.DATE();
       case TIMESTAMP -> DataTypes.TIMESTAMP(MICROSECONDS);
       case TIMESTAMPTZ -> DataTypes.TIMESTAMP_LTZ(MICROSECONDS);

@@ -24,10 +24,14 @@ final class IcebergTypes {
   static Type type(Column column, ToIntFunction<Column> fieldId) {
     return switch (column.kind()) {
       case BOOLEAN -> Types.BooleanType.get();
+      case INT -> Types.IntegerType.get();
+      case FLOAT -> Types.FloatType.get();
       case LONG -> Types.LongType.get();
       case DOUBLE -> Types.DoubleType.get();
       case DECIMAL -> Types.DecimalType.of(column.type().precision(), column.type().scale());
       case STRING -> Types.StringType.get();
+      case BINARY -> Types.BinaryType.get();
+      case TIME -> Types.TimeType.get();
       case DATE -> Types.DateType.get();
       case TIMESTAMP -> Types.TimestampType.withoutZone();
       case TIMESTAMPTZ -> Types.TimestampType.withZone();
@@ -43,12 +47,16 @@ final class IcebergTypes {
     return Optional.ofNullable(
         switch (type.typeId()) {
           case BOOLEAN -> ColumnType.BOOLEAN;
+          case INTEGER -> ColumnType.INT;
+          case FLOAT -> ColumnType.FLOAT;
           case LONG -> ColumnType.LONG;
           case DOUBLE -> ColumnType.DOUBLE;
           case DECIMAL ->
               ColumnType.decimal(
                   ((Types.DecimalType) type).precision(), ((Types.DecimalType) type).scale());
           case STRING -> ColumnType.STRING;
+          case BINARY -> ColumnType.BINARY;
+          case TIME -> ColumnType.TIME;
           case DATE -> ColumnType.DATE;
           case TIMESTAMP ->
               ((Types.TimestampType) type).shouldAdjustToUTC()

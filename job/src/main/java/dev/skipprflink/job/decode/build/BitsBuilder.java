@@ -43,7 +43,7 @@ public final class BitsBuilder extends ColumnBuilder {
   void export(int count, List<ArrowBuf> buffers, FieldVector vector) {
     if (kind == Kind.BOOLEAN) {
       buffers.add(Buffers.of(packed(count), words(count)));
-    } else if (kind == Kind.DATE) {
+    } else if (kind == Kind.DATE || kind == Kind.INT || kind == Kind.FLOAT) {
       buffers.add(Buffers.of(narrowed(count), count));
     } else {
       buffers.add(Buffers.of(values, count));

@@ -22,9 +22,10 @@ public abstract class ColumnBuilder {
 
   static ColumnBuilder of(Column column) {
     return switch (column.kind()) {
-      case BOOLEAN, LONG, DOUBLE, DATE, TIMESTAMP, TIMESTAMPTZ -> new BitsBuilder(column.kind());
+      case BOOLEAN, INT, LONG, FLOAT, DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
+          new BitsBuilder(column.kind());
       case DECIMAL -> new DecimalBuilder();
-      case STRING -> new TextBuilder();
+      case STRING, BINARY -> new TextBuilder();
       case RECORD -> new RecordBuilder(column.children());
       case ARRAY -> new ArrayBuilder(of(column.element()));
     };

@@ -19,6 +19,12 @@ public final class DecimalBuilder extends ColumnBuilder {
     halves[2 * index + 1] = unscaled.shiftRight(Long.SIZE).longValue();
   }
 
+  public void set(int index, long unscaled) {
+    markPresent(index);
+    halves[2 * index] = unscaled;
+    halves[2 * index + 1] = unscaled >> (Long.SIZE - 1);
+  }
+
   @Override
   public void truncate(int index) {
     if (index < size()) {

@@ -8,13 +8,13 @@ import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 
-/** A column of text. */
+/** A column of text, or of bytes. */
 public final class TextBuilder extends SpanBuilder {
   private byte[] data = new byte[0];
 
   TextBuilder() {}
 
-  /** Sets the value to a range of valid UTF-8. */
+  /** Sets the value to a range of bytes, which in a column of text are valid UTF-8. */
   public void set(int index, byte[] utf8, int start, int end) {
     int used = spanStart();
     int needed = used + end - start;
@@ -27,8 +27,11 @@ public final class TextBuilder extends SpanBuilder {
 
   @Override
   void setCell(int index, Cell cell) {
-    byte[] utf8 = ((Cell.Text) cell).text().getBytes(UTF_8);
-    set(index, utf8, 0, utf8.length);
+    byte[] bytes =
+        cell instanceof Cell.Bytes raw
+            ? raw.bytes().array()
+            : ((Cell.Text) cell).text().getBytes(UTF_8);
+    set(index, bytes, 0, bytes.length);
   }
 
   @Override

@@ -2,9 +2,11 @@ package dev.skipprflink.job.decode.json;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.skipprflink.job.decode.rules.EpochTimes;
 import dev.skipprflink.job.decode.rules.NumberRange;
 import dev.skipprflink.job.decode.rules.Numbers;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
@@ -14,6 +16,7 @@ import java.util.OptionalLong;
  */
 public final class Numeral {
   private static final int MAX_DIGITS = 19;
+  private static final int MAX_FLOAT_DIGITS = 9;
   private static final int MAX_EXPONENT = 1000;
   private static final int MAX_EXACT_POWER = 22;
   private static final long MAX_EXACT_WHOLE = 1L << 53;
@@ -165,6 +168,41 @@ public final class Numeral {
     OptionalDouble value = Numbers.toDouble(literal());
     bits = Double.doubleToRawLongBits(value.orElse(0));
     return value.isPresent();
+  }
+
+  boolean convertToFloat() {
+    if (compact && mantissa < POWERS[MAX_FLOAT_DIGITS] && Math.abs(exponent) <= MAX_EXACT_POWER) {
+      double unit = exponent < 0 ? 1 / DOUBLE_POWERS[-exponent] : DOUBLE_POWERS[exponent];
+      double guess = (double) mantissa * unit;
+      float candidate = (float) guess;
+      double residual = Math.abs(candidate - guess);
+      double gap = candidate - Math.nextDown(candidate);
+      if (fraction ? residual < SAFELY_UNDER_HALF * Math.min(unit, gap) : residual == 0) {
+        bits = Float.floatToRawIntBits(negative ? -candidate : candidate);
+        return true;
+      }
+    }
+    Optional<Float> value = Numbers.toFloat(literal());
+    bits = Float.floatToRawIntBits(value.orElse(0f));
+    return value.isPresent();
+  }
+
+  /** Finds the unscaled value of a decimal, if it fits a long. False leaves the question open. */
+  boolean convertToUnscaled(int precision, int scale) {
+    int shift = scale + exponent;
+    int room = Math.min(precision, MAX_DIGITS - 1) - shift;
+    if (!compact || shift < 0 || room < 0 || mantissa >= POWERS[room]) {
+      return false;
+    }
+    bits = (negative ? -mantissa : mantissa) * POWERS[shift];
+    return true;
+  }
+
+  boolean convertToEpochMicros() {
+    OptionalLong micros =
+        !fraction && convertToLong() ? EpochTimes.toMicros(bits) : EpochTimes.toMicros(literal());
+    bits = micros.orElse(0);
+    return micros.isPresent();
   }
 
   /**

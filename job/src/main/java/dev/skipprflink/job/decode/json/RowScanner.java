@@ -7,6 +7,7 @@ import dev.skipprflink.job.decode.build.ColumnBuilder;
 import dev.skipprflink.job.decode.build.DecimalBuilder;
 import dev.skipprflink.job.decode.build.RecordBuilder;
 import dev.skipprflink.job.decode.build.TextBuilder;
+import dev.skipprflink.job.decode.rules.Base64Text;
 import dev.skipprflink.job.decode.rules.Limits;
 import dev.skipprflink.job.decode.rules.Numbers;
 import dev.skipprflink.job.decode.rules.Slot;
@@ -14,6 +15,7 @@ import dev.skipprflink.job.decode.rules.TimeParser;
 import dev.skipprflink.job.schema.ColumnType.Kind;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -136,10 +138,19 @@ public final class RowScanner {
     return switch (target.kind) {
       case STRING -> text(in, (TextBuilder) target.builder, index);
       case LONG -> whole(in, target, index);
+      case INT -> in.takeNumberEvenIfQuoted() && setInt(in.numeral(), target.builder, index);
+      case FLOAT ->
+          in.takeNumberEvenIfQuoted()
+              && in.numeral().convertToFloat()
+              && set(target.builder, index, in.numeral().bits());
       case DOUBLE -> in.takeNumberEvenIfQuoted() && setDouble(in.numeral(), target.builder, index);
       case BOOLEAN ->
           (in.takeTrue() || in.takeFalse()) && set(target.builder, index, first == 't' ? 1 : 0);
-      case DATE, TIMESTAMP, TIMESTAMPTZ -> time(in, target, index);
+      case DATE -> time(in, target, index);
+      case TIMESTAMP, TIMESTAMPTZ ->
+          first == '"' ? time(in, target, index) : epoch(in, target, index);
+      case TIME -> timeOfDay(in, target, index);
+      case BINARY -> binary(in, (TextBuilder) target.builder, index);
       case DECIMAL -> decimal(in, target, index);
       case RECORD, ARRAY -> false;
     };
@@ -213,6 +224,10 @@ public final class RowScanner {
     if (!in.takeNumberEvenIfQuoted()) {
       return false;
     }
+    if (in.numeral().convertToUnscaled(target.type.precision(), target.type.scale())) {
+      ((DecimalBuilder) target.builder).set(index, in.numeral().bits());
+      return true;
+    }
     Optional<BigInteger> unscaled =
         Numbers.toUnscaled(in.numeral().literal(), target.type.precision(), target.type.scale());
     unscaled.ifPresent(value -> ((DecimalBuilder) target.builder).set(index, value));
@@ -224,6 +239,36 @@ public final class RowScanner {
     return in.takeString()
         && time.parse(string.array(), string.start(), string.end()) == target.kind
         && set(target.builder, index, time.value());
+  }
+
+  private boolean timeOfDay(JsonCursor in, Target target, int index) {
+    StringScanner string = in.string();
+    return in.takeString()
+        && time.parseTimeOfDay(string.array(), string.start(), string.end())
+        && set(target.builder, index, time.value());
+  }
+
+  private static boolean epoch(JsonCursor in, Target target, int index) {
+    return in.takeNumber()
+        && in.numeral().convertToEpochMicros()
+        && set(target.builder, index, in.numeral().bits());
+  }
+
+  private static boolean binary(JsonCursor in, TextBuilder builder, int index) {
+    if (!in.takeString()) {
+      return false;
+    }
+    StringScanner string = in.string();
+    Optional<byte[]> decoded =
+        Base64Text.decode(Arrays.copyOfRange(string.array(), string.start(), string.end()));
+    decoded.ifPresent(bytes -> builder.set(index, bytes, 0, bytes.length));
+    return decoded.isPresent();
+  }
+
+  private static boolean setInt(Numeral number, ColumnBuilder builder, int index) {
+    return number.convertToLong()
+        && (int) number.bits() == number.bits()
+        && set(builder, index, number.bits());
   }
 
   private static boolean setDouble(Numeral number, ColumnBuilder builder, int index) {

@@ -1,6 +1,9 @@
 package dev.skipprflink.job.decode.rules;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skipprflink.job.schema.ColumnType;
+import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -8,14 +11,15 @@ import java.util.Set;
 
 /** The lossless ways from a value into a column that is neither a record nor an array. */
 final class Conversions {
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+
   private Conversions() {}
 
   /** Empty if the value does not fit. */
   static Optional<Cell> convert(Value value, ColumnType type) {
     if (value instanceof Value.Untyped cell) {
-      return convert(
-          type.kind() == ColumnType.Kind.STRING ? new Value.Text(cell.text()) : cell.meaning(),
-          type);
+      boolean takesText = type.equals(ColumnType.STRING) || type.equals(ColumnType.BINARY);
+      return convert(takesText ? new Value.Text(cell.text()) : cell.meaning(), type);
     }
     return switch (type.kind()) {
       case STRING ->
@@ -23,12 +27,29 @@ final class Conversions {
               new Cell.Text(value instanceof Value.Text text ? text.text() : value.toJson()));
       case BOOLEAN -> toBoolean(value);
       case LONG -> literal(value).flatMap(Conversions::toLong);
-      case DOUBLE -> literal(value).flatMap(Conversions::toDouble);
+      case INT -> literal(value).flatMap(Conversions::toInt);
+      case DOUBLE ->
+          literal(value)
+              .flatMap(Conversions::toDouble)
+              .or(() -> notFinite(value).map(Conversions::doubleBits));
+      case FLOAT ->
+          literal(value)
+              .flatMap(Numbers::toFloat)
+              .or(() -> notFinite(value).map(Double::floatValue))
+              .map(number -> new Cell.Bits(Float.floatToRawIntBits(number)));
       case DECIMAL ->
           literal(value)
               .flatMap(literal -> Numbers.toUnscaled(literal, type.precision(), type.scale()))
               .map(Cell.Decimal::new);
-      case DATE, TIMESTAMP, TIMESTAMPTZ -> toTime(value, type.kind());
+      case BINARY ->
+          text(value)
+              .flatMap(text -> Base64Text.decode(text.getBytes(UTF_8)))
+              .map(bytes -> new Cell.Bytes(ByteBuffer.wrap(bytes)));
+      case TIME -> text(value).flatMap(Conversions::toTimeOfDay);
+      case DATE -> toTime(value, type.kind());
+      case TIMESTAMP, TIMESTAMPTZ ->
+          toTime(value, type.kind())
+              .or(() -> literal(value).flatMap(literal -> bits(EpochTimes.toMicros(literal))));
       case RECORD, ARRAY -> Optional.empty();
     };
   }
@@ -73,15 +94,39 @@ final class Conversions {
   }
 
   private static Optional<Cell> toLong(String literal) {
+    return bits(Numbers.toLong(literal));
+  }
+
+  private static Optional<Cell> toInt(String literal) {
     OptionalLong number = Numbers.toLong(literal);
-    return number.isPresent() ? bits(number.getAsLong()) : Optional.empty();
+    return (int) number.orElse(0) == number.orElse(0) ? bits(number) : Optional.empty();
+  }
+
+  private static Optional<String> text(Value value) {
+    return value instanceof Value.Text text ? Optional.of(text.text()) : Optional.empty();
+  }
+
+  private static Optional<Double> notFinite(Value value) {
+    return text(value).filter(NOT_FINITE::contains).map(Double::valueOf);
+  }
+
+  private static Cell doubleBits(double number) {
+    return new Cell.Bits(Double.doubleToRawLongBits(number));
+  }
+
+  private static Optional<Cell> toTimeOfDay(String text) {
+    TimeParser time = new TimeParser();
+    byte[] bytes = text.getBytes(UTF_8);
+    return time.parseTimeOfDay(bytes, 0, bytes.length) ? bits(time.value()) : Optional.empty();
+  }
+
+  private static Optional<Cell> bits(OptionalLong bits) {
+    return bits.isPresent() ? bits(bits.getAsLong()) : Optional.empty();
   }
 
   private static Optional<Cell> toDouble(String literal) {
     OptionalDouble number = Numbers.toDouble(literal);
-    return number.isPresent()
-        ? bits(Double.doubleToRawLongBits(number.getAsDouble()))
-        : Optional.empty();
+    return number.isPresent() ? Optional.of(doubleBits(number.getAsDouble())) : Optional.empty();
   }
 
   private static Optional<Cell> toTime(Value value, ColumnType.Kind kind) {

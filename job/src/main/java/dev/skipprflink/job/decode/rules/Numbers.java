@@ -1,5 +1,6 @@
 package dev.skipprflink.job.decode.rules;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Optional;
@@ -61,14 +62,41 @@ public final class Numbers {
     return lossless ? OptionalDouble.of(nearest) : OptionalDouble.empty();
   }
 
+  /** The nearest float, if the literal can be had back from it. */
+  public static Optional<Float> toFloat(String literal) {
+    return exact(literal)
+        .flatMap(
+            value -> {
+              float nearest = Float.parseFloat(literal);
+              boolean lossless =
+                  Float.isFinite(nearest)
+                      && (isFraction(literal)
+                          ? roundsTo(nearest, value)
+                              || isPrinted(
+                                  value,
+                                  Float.toString(nearest),
+                                  NumberOutput.toString(nearest, true))
+                          : new BigDecimal(nearest).compareTo(value) == 0);
+              return lossless ? Optional.of(nearest) : Optional.empty();
+            });
+  }
+
   private static boolean printsAs(double nearest, BigDecimal value) {
-    if (value.precision() <= SAFE_DOUBLE_DIGITS && Math.abs(nearest) >= Double.MIN_NORMAL) {
-      return true;
-    }
-    // Printers differ in how they round a tie, so both ways count.
+    return (value.precision() <= SAFE_DOUBLE_DIGITS && Math.abs(nearest) >= Double.MIN_NORMAL)
+        || roundsTo(nearest, value)
+        || isPrinted(value, Double.toString(nearest), NumberOutput.toString(nearest, true));
+  }
+
+  /** Printers differ in how they round a tie, so both ways count. */
+  private static boolean roundsTo(double nearest, BigDecimal value) {
     BigDecimal halfOfLastDigit = BigDecimal.valueOf(5, value.scale() + 1);
-    return new BigDecimal(nearest).subtract(value).abs().compareTo(halfOfLastDigit) <= 0
-        || BigDecimal.valueOf(nearest).compareTo(value) == 0;
+    return new BigDecimal(nearest).subtract(value).abs().compareTo(halfOfLastDigit) <= 0;
+  }
+
+  /** Next to a power of two, the shortest digits that read back are not always the rounded ones. */
+  private static boolean isPrinted(BigDecimal value, String byJava, String shortest) {
+    return new BigDecimal(byJava).compareTo(value) == 0
+        || new BigDecimal(shortest).compareTo(value) == 0;
   }
 
   /** The value without trailing zeros; empty if it is far beyond every numeric type. */

@@ -43,7 +43,25 @@ public final class TimeParser {
     if (length == DATE_LENGTH) {
       return Kind.DATE;
     }
-    return length < MINUTE_LENGTH ? Kind.STRING : parseTime(text, start + DATE_LENGTH, end);
+    byte separator = text[start + DATE_LENGTH];
+    return length < MINUTE_LENGTH || (separator != 'T' && separator != ' ')
+        ? Kind.STRING
+        : parseTime(text, start + DATE_LENGTH + 1, end);
+  }
+
+  /** Whether this is a time such as 10:15 or 10:15:30.5, of whole microseconds after midnight. */
+  public boolean parseTimeOfDay(byte[] text, int start, int end) {
+    int length = end - start;
+    if (length < "10:15".length() || length > MAX_LENGTH) {
+      return false;
+    }
+    for (int at = start + "10:15:30.123456".length(); at < end; at++) {
+      if (text[at] != '0') {
+        return false;
+      }
+    }
+    value = 0;
+    return parseTime(text, start, end) == Kind.TIMESTAMP;
   }
 
   private boolean parseDate(byte[] text, int at) {
@@ -65,14 +83,14 @@ public final class TimeParser {
   }
 
   private Kind parseTime(byte[] text, int start, int end) {
-    if ((text[start] != 'T' && text[start] != ' ') || text[start + 3] != ':') {
+    if (text[start + 2] != ':') {
       return Kind.STRING;
     }
-    int hour = twoDigits(text, start + 1);
-    int minute = twoDigits(text, start + 4);
+    int hour = twoDigits(text, start);
+    int minute = twoDigits(text, start + 3);
     int second = 0;
     int micros = 0;
-    int at = start + 6;
+    int at = start + 5;
     if (at + 3 <= end && text[at] == ':') {
       second = twoDigits(text, at + 1);
       at += 3;

@@ -3,11 +3,15 @@ package dev.skipprflink.job.decode.json;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.skipprflink.job.decode.rules.EpochTimes;
 import dev.skipprflink.job.decode.rules.NumberRange;
 import dev.skipprflink.job.decode.rules.Numbers;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Random;
@@ -51,6 +55,20 @@ class NumeralTest {
   }
 
   @Test
+  void theShortestDigitsOfEveryFloatAndDoubleReadBack() {
+    for (int power = -1074; power < 1024; power++) {
+      double value = Math.scalb(1.0, power);
+      assertThat(Numbers.toDouble(NumberOutput.toString(value, true))).hasValue(value);
+      for (float single : new float[] {(float) value, Float.intBitsToFloat(random.nextInt())}) {
+        if (Float.isFinite(single)) {
+          assertThat(Numbers.toFloat(NumberOutput.toString(single, true))).contains(single);
+          check(NumberOutput.toString(single, true));
+        }
+      }
+    }
+  }
+
+  @Test
   void agreesAtTheEdges() {
     Stream.of(
             "0",
@@ -86,6 +104,25 @@ class NumeralTest {
                   : OptionalDouble.empty())
           .as(literal)
           .isEqualTo(Numbers.toDouble(literal));
+    }
+    Numeral single = read(literal);
+    assertThat(
+            single.convertToFloat()
+                ? Optional.of(Float.intBitsToFloat((int) single.bits()))
+                : Optional.empty())
+        .as(literal)
+        .isEqualTo(Numbers.toFloat(literal));
+    Numeral time = read(literal);
+    assertThat(time.convertToEpochMicros() ? OptionalLong.of(time.bits()) : OptionalLong.empty())
+        .as(literal)
+        .isEqualTo(EpochTimes.toMicros(literal));
+    for (int precision : new int[] {5, 18, 38}) {
+      Numeral decimal = read(literal);
+      if (decimal.convertToUnscaled(precision, 3)) {
+        assertThat(Numbers.toUnscaled(literal, precision, 3))
+            .as(literal)
+            .contains(BigInteger.valueOf(decimal.bits()));
+      }
     }
     for (String seen : List.of("-9223372036854775807", "123456.789", "1e-30")) {
       NumberRange range = NumberRange.EMPTY.with(seen);

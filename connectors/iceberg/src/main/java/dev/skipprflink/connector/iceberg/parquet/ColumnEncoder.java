@@ -9,6 +9,7 @@ import org.apache.iceberg.shaded.org.apache.parquet.column.Encoding;
 import org.apache.iceberg.shaded.org.apache.parquet.column.page.DictionaryPage;
 import org.apache.iceberg.shaded.org.apache.parquet.column.page.PageWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.DoubleStatistics;
+import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.FloatStatistics;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 
@@ -190,6 +191,12 @@ final class ColumnEncoder {
         && (doubles.getMin() == 0 || doubles.getMax() == 0)) {
       doubles.updateStats(-0.0);
       doubles.updateStats(0.0);
+    }
+    if (statistics instanceof FloatStatistics floats
+        && floats.hasNonNullValue()
+        && (floats.getMin() == 0 || floats.getMax() == 0)) {
+      floats.updateStats(-0.0f);
+      floats.updateStats(0.0f);
     }
     return statistics;
   }

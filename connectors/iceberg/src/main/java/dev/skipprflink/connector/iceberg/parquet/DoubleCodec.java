@@ -2,16 +2,26 @@ package dev.skipprflink.connector.iceberg.parquet;
 
 import java.util.Optional;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float4Vector;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 
 /** Doubles, bit for bit. Bounds leave out NaN, and put -0.0 below 0.0. */
 final class DoubleCodec implements PlainCodec {
-  private static final IntegerCodec BITS = new IntegerCodec(Double.BYTES, Double.BYTES);
+  private static final IntegerCodec BITS = new IntegerCodec(Double.BYTES);
   private static final long INFINITY = Double.doubleToRawLongBits(Double.POSITIVE_INFINITY);
 
   @Override
   public void append(FieldVector vector, Selection selection, ByteSink out, Scratch scratch) {
-    BITS.append(vector, selection, out, scratch);
+    if (vector instanceof Float4Vector floats) {
+      byte[] plain = out.reserve((long) selection.count() * Double.BYTES);
+      int at = out.size();
+      for (int i = 0; i < selection.count(); i++, at += Double.BYTES) {
+        ByteSink.putLong(plain, at, Double.doubleToRawLongBits(floats.get(selection.position(i))));
+      }
+      out.resize(at);
+    } else {
+      BITS.append(vector, selection, out, scratch);
+    }
   }
 
   @Override

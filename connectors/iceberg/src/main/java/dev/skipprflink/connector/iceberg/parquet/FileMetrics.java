@@ -19,6 +19,7 @@ import org.apache.iceberg.shaded.org.apache.parquet.schema.PrimitiveType;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.BinaryUtil;
 import org.apache.iceberg.util.UnicodeUtil;
 
 /**
@@ -84,6 +85,10 @@ final class FileMetrics {
       lower = UnicodeUtil.truncateStringMin((String) lower, truncate.length());
       upper = UnicodeUtil.truncateStringMax((String) upper, truncate.length());
     }
+    if (type instanceof Types.BinaryType && mode instanceof MetricsModes.Truncate truncate) {
+      lower = BinaryUtil.truncateBinaryMin((ByteBuffer) lower, truncate.length());
+      upper = BinaryUtil.truncateBinaryMax((ByteBuffer) upper, truncate.length());
+    }
     lowerBounds.put(id, Conversions.toByteBuffer(type, lower));
     // Nothing short sorts above a string that starts with the highest characters.
     if (upper != null) {
@@ -96,6 +101,9 @@ final class FileMetrics {
       return stored instanceof Binary wide
           ? new BigDecimal(new BigInteger(wide.getBytes()), decimal.scale())
           : BigDecimal.valueOf(((Number) stored).longValue(), decimal.scale());
+    }
+    if (type instanceof Types.BinaryType) {
+      return ByteBuffer.wrap(((Binary) stored).getBytes());
     }
     return stored instanceof Binary text ? text.toStringUsingUTF8() : stored;
   }

@@ -2,20 +2,22 @@ package dev.skipprflink.connector.iceberg.parquet;
 
 import java.util.Optional;
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 
 /**
- * Longs, dates, timestamps, and decimals of up to 18 digits.
+ * Whole numbers, dates, times, and decimals of up to 18 digits.
  *
- * @param arrowWidth the bytes of a value in its vector
- * @param width how many of them, the lowest, Parquet keeps: 4 or 8
+ * @param width the bytes that Parquet keeps of a value, 4 or 8, whatever its vector has
  */
-record IntegerCodec(int arrowWidth, int width) implements PlainCodec {
+record IntegerCodec(int width) implements PlainCodec {
   @Override
   public void append(FieldVector vector, Selection selection, ByteSink out, Scratch scratch) {
     ArrowBuf data = vector.getDataBuffer();
     int count = selection.count();
+    int arrowWidth = ((BaseFixedWidthVector) vector).getTypeWidth();
+    boolean longs = Math.min(width, arrowWidth) == Long.BYTES;
     if (selection.isPrefix() && arrowWidth == width) {
       out.write(data, 0, Math.multiplyExact(count, width));
       return;
@@ -24,7 +26,7 @@ record IntegerCodec(int arrowWidth, int width) implements PlainCodec {
     int at = out.size();
     for (int i = 0; i < count; i++, at += width) {
       long offset = (long) selection.position(i) * arrowWidth;
-      ByteSink.putLong(plain, at, width == Long.BYTES ? data.getLong(offset) : data.getInt(offset));
+      ByteSink.putLong(plain, at, longs ? data.getLong(offset) : data.getInt(offset));
     }
     out.resize(at);
   }

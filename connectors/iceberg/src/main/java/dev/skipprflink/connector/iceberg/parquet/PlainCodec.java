@@ -1,7 +1,6 @@
 package dev.skipprflink.connector.iceberg.parquet;
 
 import java.util.Optional;
-import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesInput;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
@@ -15,14 +14,16 @@ interface PlainCodec {
     return Optional.ofNullable(
         switch (type.typeId()) {
           case BOOLEAN -> new BooleanCodec();
-          case LONG, TIMESTAMP -> new IntegerCodec(Long.BYTES, Long.BYTES);
-          case DATE -> new IntegerCodec(Integer.BYTES, Integer.BYTES);
+          case LONG, TIME, TIMESTAMP -> new IntegerCodec(Long.BYTES);
+          case INTEGER, DATE -> new IntegerCodec(Integer.BYTES);
+          case FLOAT -> new FloatCodec();
           case DOUBLE -> new DoubleCodec();
-          case STRING -> new TextCodec();
+          case STRING -> new TextCodec(TextBounds.TEXT);
+          case BINARY -> new TextCodec(TextBounds.BYTES);
           case DECIMAL ->
               switch (stored.getPrimitiveTypeName()) {
-                case INT32 -> new IntegerCodec(DecimalVector.TYPE_WIDTH, Integer.BYTES);
-                case INT64 -> new IntegerCodec(DecimalVector.TYPE_WIDTH, Long.BYTES);
+                case INT32 -> new IntegerCodec(Integer.BYTES);
+                case INT64 -> new IntegerCodec(Long.BYTES);
                 default -> new WideDecimalCodec(stored.getTypeLength());
               };
           default -> null;

@@ -90,8 +90,12 @@ final class Shredder {
     MinorType actual = vector.getMinorType();
     return switch (type.typeId()) {
       case BOOLEAN -> actual == MinorType.BIT;
-      case LONG -> actual == MinorType.BIGINT;
-      case DOUBLE -> actual == MinorType.FLOAT8;
+      case INTEGER -> actual == MinorType.INT;
+      case LONG -> actual == MinorType.BIGINT || actual == MinorType.INT;
+      case FLOAT -> actual == MinorType.FLOAT4;
+      case DOUBLE -> actual == MinorType.FLOAT8 || actual == MinorType.FLOAT4;
+      case BINARY -> actual == MinorType.VARBINARY;
+      case TIME -> actual == MinorType.TIMEMICRO;
       case STRING -> actual == MinorType.VARCHAR;
       case DATE -> actual == MinorType.DATEDAY;
       case TIMESTAMP ->

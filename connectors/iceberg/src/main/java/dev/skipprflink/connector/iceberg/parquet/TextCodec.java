@@ -6,8 +6,8 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 
-/** Strings: each is its length, then its UTF-8. They sort by unsigned bytes. */
-final class TextCodec implements PlainCodec {
+/** Strings and binary values: each is its length, then its bytes, by which they sort unsigned. */
+record TextCodec(TextBounds shortened) implements PlainCodec {
   /** Shorter strings are cheaper to bring onto the heap all at once than one by one. */
   private static final int LONG_TEXT_BYTES = 256;
 
@@ -60,8 +60,8 @@ final class TextCodec implements PlainCodec {
         maxPrefix = prefix;
       }
     }
-    bounds.updateStats(TextBounds.lower(plain, min + Integer.BYTES, end(plain, min)));
-    bounds.updateStats(TextBounds.upper(plain, max + Integer.BYTES, end(plain, max)));
+    bounds.updateStats(shortened.lower(plain, min + Integer.BYTES, end(plain, min)));
+    bounds.updateStats(shortened.upper(plain, max + Integer.BYTES, end(plain, max)));
   }
 
   @Override

@@ -7,8 +7,10 @@ import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableSchema;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +24,12 @@ import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.vector.TimeMicroVector;
 import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.ListVector;
@@ -34,6 +40,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.DateTimeUtil;
 
 /** Turns Iceberg's generic records into Arrow batches, whose ids differ from Iceberg's. */
@@ -70,6 +77,10 @@ final class Batches {
       return elements.stream()
           .map(element -> widen(element, type.asListType().elementType()))
           .toList();
+    } else if (value instanceof Integer number && type instanceof Types.LongType) {
+      return number.longValue();
+    } else if (value instanceof Float number && type instanceof Types.DoubleType) {
+      return number.doubleValue();
     }
     return value;
   }
@@ -149,6 +160,14 @@ final class Batches {
       ((BitVector) vector).setSafe(index, flag ? 1 : 0);
     } else if (value instanceof Long number) {
       ((BigIntVector) vector).setSafe(index, number);
+    } else if (value instanceof Integer number) {
+      ((IntVector) vector).setSafe(index, number);
+    } else if (value instanceof Float number) {
+      ((Float4Vector) vector).setSafe(index, number);
+    } else if (value instanceof ByteBuffer bytes) {
+      ((VarBinaryVector) vector).setSafe(index, ByteBuffers.toByteArray(bytes));
+    } else if (value instanceof LocalTime time) {
+      ((TimeMicroVector) vector).setSafe(index, DateTimeUtil.microsFromTime(time));
     } else if (value instanceof Double number) {
       ((Float8Vector) vector).setSafe(index, number);
     } else if (value instanceof BigDecimal number) {

@@ -100,7 +100,7 @@ class ParquetRoundTripTest {
             (id, counted) -> {
               // For a double, the library overlooks the rows in which the record around it is null.
               long overlooked =
-                  schema.findType(id) instanceof Types.DoubleType ? rows.size() - counted : 0;
+                  expected.nanValueCounts().containsKey(id) ? rows.size() - counted : 0;
               assertThat(file.valueCounts()).containsEntry(id, counted + overlooked);
               assertThat(file.nullValueCounts())
                   .containsEntry(id, expected.nullValueCounts().get(id) + overlooked);
@@ -115,7 +115,7 @@ class ParquetRoundTripTest {
     Expression filter;
     if (value == null) {
       filter = Expressions.isNull(column.name());
-    } else if (value.equals(Double.NaN)) {
+    } else if (value.equals(Double.NaN) || value.equals(Float.NaN)) {
       filter = Expressions.isNaN(column.name());
     } else {
       filter = Expressions.equal(column.name(), value);

@@ -2,6 +2,8 @@ package dev.skipprflink.connector.iceberg.parquet;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,7 +55,7 @@ final class RandomRows {
     return new Schema(fields(2 + random.nextInt(8), 0));
   }
 
-  /** The schema as it might have been earlier: without some of its fields, at any depth. */
+  /** The schema as it might have been earlier: with fewer fields, and narrower numbers. */
   Schema older(Schema schema) {
     return new Schema(older(schema.asStruct()).asStructType().fields());
   }
@@ -90,10 +92,10 @@ final class RandomRows {
   private Type type(int depth) {
     return switch (random.nextInt(depth < 3 ? 14 : 10)) {
       case 0 -> Types.BooleanType.get();
-      case 1 -> Types.LongType.get();
-      case 2, 3 -> Types.DoubleType.get();
-      case 4, 5 -> Types.StringType.get();
-      case 6 -> Types.DateType.get();
+      case 1 -> pick(List.of(Types.LongType.get(), Types.IntegerType.get()));
+      case 2, 3 -> pick(List.of(Types.DoubleType.get(), Types.FloatType.get()));
+      case 4, 5 -> pick(List.of(Types.StringType.get(), Types.BinaryType.get()));
+      case 6 -> pick(List.of(Types.DateType.get(), Types.TimeType.get()));
       case 7 -> pick(List.of(Types.TimestampType.withZone(), Types.TimestampType.withoutZone()));
       case 8, 9 -> Types.DecimalType.of(pick(List.of(2, 9, 10, 18, 19, 27, 38)), random.nextInt(3));
       case 10, 11 -> Types.StructType.of(fields(1 + random.nextInt(3), depth + 1));
@@ -113,7 +115,11 @@ final class RandomRows {
       }
       return Types.StructType.of(kept);
     }
-    return type;
+    return switch (type.typeId()) {
+      case LONG -> pick(List.of(type, Types.IntegerType.get()));
+      case DOUBLE -> pick(List.of(type, Types.FloatType.get()));
+      default -> type;
+    };
   }
 
   private Object nullable(Types.NestedField field, Map<Integer, Double> nullShares, int variety) {
@@ -147,6 +153,10 @@ final class RandomRows {
           source.nextInt(4) == 0
               ? DOUBLES.get(source.nextInt(DOUBLES.size()))
               : source.nextGaussian();
+      case INTEGER -> source.nextInt() >> source.nextInt(32);
+      case FLOAT -> ((Double) primitive(Types.DoubleType.get(), source)).floatValue();
+      case BINARY -> ByteBuffer.wrap(text(source).getBytes(StandardCharsets.UTF_16BE));
+      case TIME -> DateTimeUtil.timeFromMicros(source.nextLong(86_400_000_000L));
       case DATE -> LocalDate.ofEpochDay(source.nextInt(-50_000, 50_000));
       case TIMESTAMP ->
           ((Types.TimestampType) type).shouldAdjustToUTC()
