@@ -1,7 +1,10 @@
 package dev.skipprflink.config;
 
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /** The keys that every source of files or messages shares, for what cannot be guessed. */
 public record FormatSettings(
@@ -39,4 +42,47 @@ public record FormatSettings(
           List.of(),
           Optional.empty(),
           Optional.empty());
+
+  /** The character that a valid {@code delimiter} stands for. */
+  public static char delimiterOf(String text) {
+    return namesTab(text) ? '\t' : text.charAt(0);
+  }
+
+  @Override
+  public void check(BiConsumer<String, String> problem) {
+    if (delimiter.filter(text -> !isDelimiter(text)).isPresent()) {
+      problem.accept(
+          "delimiter",
+          "the delimiter must be tab, or one ASCII character such as ; or | that is no letter, digit, sign,"
+              + " point, quote or line break");
+    }
+    if (encoding.filter(name -> !isCharset(name)).isPresent()) {
+      problem.accept(
+          "encoding",
+          "the encoding is not a known character set; try utf-8, utf-16le or windows-1252");
+    }
+    try {
+      dateFormat.ifPresent(DatePattern::new);
+    } catch (IllegalArgumentException | DateTimeException invalid) {
+      problem.accept(
+          "date_format",
+          "date_format is not a date pattern such as dd/MM/yyyy: " + invalid.getMessage());
+    }
+  }
+
+  private static boolean namesTab(String text) {
+    return text.equals("\\t") || text.equalsIgnoreCase("tab");
+  }
+
+  private static boolean isDelimiter(String text) {
+    return namesTab(text) || text.matches("[\\x01-\\x7F&&[^\\p{Alnum}\"\\r\\n.+-]]");
+  }
+
+  private static boolean isCharset(String name) {
+    try {
+      return Charset.isSupported(name);
+    } catch (IllegalArgumentException illegalName) {
+      return false;
+    }
+  }
 }

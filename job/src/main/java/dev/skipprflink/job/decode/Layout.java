@@ -3,6 +3,7 @@ package dev.skipprflink.job.decode;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.skipprflink.config.Transform;
+import dev.skipprflink.job.decode.csv.CsvLayout;
 import dev.skipprflink.job.schema.Column;
 import java.io.Serializable;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.List;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(name = "json", value = JsonLayout.class),
+  @JsonSubTypes.Type(name = "csv", value = CsvLayout.class),
   @JsonSubTypes.Type(name = "typed", value = TypedLayout.class),
   @JsonSubTypes.Type(name = "broken", value = BrokenLayout.class)
 })

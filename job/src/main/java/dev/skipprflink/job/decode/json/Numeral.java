@@ -41,12 +41,12 @@ public final class Numeral {
   private int exponent;
   private long bits;
 
-  Numeral(byte[] bytes) {
+  public Numeral(byte[] bytes) {
     this.bytes = bytes;
   }
 
   /** Reads a JSON number, and returns where it ends, or -1 if there is none. */
-  int read(int from) {
+  public int read(int from) {
     start = from;
     negative = bytes[from] == '-';
     mantissa = 0;
@@ -127,16 +127,16 @@ public final class Numeral {
     return fraction;
   }
 
-  String literal() {
+  public String literal() {
     return new String(bytes, start, end - start, US_ASCII);
   }
 
   /** The result of the last conversion that succeeded. */
-  long bits() {
+  public long bits() {
     return bits;
   }
 
-  boolean convertToLong() {
+  public boolean convertToLong() {
     if (compact && fraction) {
       dropTrailingZeros();
       if (exponent < 0) {
@@ -152,7 +152,7 @@ public final class Numeral {
     return value.isPresent();
   }
 
-  boolean convertToDouble() {
+  public boolean convertToDouble() {
     if (compact && exponent >= -MAX_EXACT_POWER && exponent <= MAX_EXACT_POWER) {
       if (mantissa < POWERS[Numbers.SAFE_DOUBLE_DIGITS]
           || (!fraction && mantissa <= MAX_EXACT_WHOLE)) {

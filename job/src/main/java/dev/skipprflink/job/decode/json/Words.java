@@ -5,27 +5,27 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Eight bytes at a time. The first byte is the lowest of its word. */
-final class Words {
+public final class Words {
   static final long ONES = 0x0101010101010101L;
-  static final long HIGH_BITS = 0x8080808080808080L;
+  public static final long HIGH_BITS = 0x8080808080808080L;
 
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private Words() {}
 
-  static long at(byte[] bytes, int index) {
+  public static long at(byte[] bytes, int index) {
     return (long) LONGS.get(bytes, index);
   }
 
   /** Marks the first byte that equals {@code ascii} with its high bit. Later marks mean nothing. */
-  static long markEqual(long word, char ascii) {
+  public static long markEqual(long word, char ascii) {
     long difference = word ^ (ONES * ascii);
     return (difference - ONES) & ~difference & HIGH_BITS;
   }
 
   /** How many bytes come before the first mark; eight if there is none. */
-  static int beforeMark(long marks) {
+  public static int beforeMark(long marks) {
     return Long.numberOfTrailingZeros(marks) >>> 3;
   }
 

@@ -73,7 +73,8 @@ final class Conversions {
 
   private static Optional<String> literal(Value value) {
     if (value instanceof Value.Untyped cell) {
-      return literal(cell.meaning());
+      // Text such as 1.234 was found to be no number in the notation of its file.
+      return cell.meaning() instanceof Value.Text ? Optional.empty() : literal(cell.meaning());
     }
     if (value instanceof Value.Numeric number) {
       return Optional.of(number.literal());

@@ -1,0 +1,123 @@
+package dev.skipprflink.job.decode.csv;
+
+import dev.skipprflink.job.decode.build.BatchBuilder;
+import dev.skipprflink.job.decode.build.BitsBuilder;
+import dev.skipprflink.job.decode.build.ColumnBuilder;
+import dev.skipprflink.job.decode.build.DecimalBuilder;
+import dev.skipprflink.job.decode.build.TableBuilder;
+import dev.skipprflink.job.decode.build.TextBuilder;
+import dev.skipprflink.job.decode.json.Numeral;
+import dev.skipprflink.job.decode.rules.Numbers;
+import dev.skipprflink.job.decode.rules.Slot;
+import dev.skipprflink.job.schema.ColumnType;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The fast way from cells to a row: bytes go straight into the builders. It takes a row only if
+ * {@link Fit} would make the same of it, and may decline any.
+ */
+final class CellScanner {
+  private final BatchBuilder batch;
+  private final int rowCells;
+
+  /** By the place of the cell; null where the schema has no column. */
+  private final ColumnType[] types;
+
+  private final ColumnBuilder[] builders;
+
+  /** The columns that take the fractions of long columns. */
+  private final BitsBuilder[] siblings;
+
+  CellScanner(List<String> names, TableBuilder table) {
+    batch = table.batch();
+    rowCells = table.root().columns();
+    types = new ColumnType[names.size()];
+    builders = new ColumnBuilder[names.size()];
+    siblings = new BitsBuilder[names.size()];
+    for (int i = 0; i < names.size(); i++) {
+      Slot slot = table.root().fields().get(names.get(i));
+      if (slot != null) {
+        types[i] = slot.type();
+        builders[i] = batch.columns().field(slot.position());
+        siblings[i] =
+            slot.sibling()
+                .filter(sibling -> sibling.kind() == ColumnType.Kind.DOUBLE)
+                .map(sibling -> (BitsBuilder) batch.columns().field(sibling.position()))
+                .orElse(null);
+      }
+    }
+  }
+
+  /** Adds the row, which is of so many bytes, or changes nothing. */
+  boolean scan(CellReader in, int rowBytes) {
+    int row = batch.nextRow();
+    int filled = in.filled();
+    for (int cell = 0; cell < filled; cell++) {
+      if (in.select(cell) && (types[cell] == null || !take(in, cell, row))) {
+        undo(cell, row);
+        return false;
+      }
+    }
+    batch.endRow(rowBytes, rowCells);
+    return true;
+  }
+
+  private void undo(int cells, int row) {
+    for (int cell = 0; cell < cells; cell++) {
+      if (builders[cell] != null) {
+        builders[cell].truncate(row);
+      }
+      if (siblings[cell] != null) {
+        siblings[cell].truncate(row);
+      }
+    }
+  }
+
+  private boolean take(CellReader in, int cell, int row) {
+    ColumnBuilder builder = builders[cell];
+    ColumnType.Kind kind = types[cell].kind();
+    return switch (kind) {
+      case STRING -> {
+        in.copyTo((TextBuilder) builder, row);
+        yield true;
+      }
+      case LONG -> whole(in.number(), cell, row);
+      case DOUBLE -> fraction(in.number(), builder, row);
+      case DECIMAL -> decimal(in.number(), cell, row);
+      case BOOLEAN -> in.isTrue() ? set(builder, row, 1) : (in.isFalse() && set(builder, row, 0));
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> in.time() == kind && set(builder, row, in.timeBits());
+      default -> false;
+    };
+  }
+
+  private boolean whole(Numeral number, int cell, int row) {
+    if (number == null) {
+      return false;
+    }
+    if (number.convertToLong()) {
+      return set(builders[cell], row, number.bits());
+    }
+    return siblings[cell] != null && number.isFraction() && fraction(number, siblings[cell], row);
+  }
+
+  private static boolean fraction(Numeral number, ColumnBuilder builder, int row) {
+    return number != null && number.convertToDouble() && set(builder, row, number.bits());
+  }
+
+  private boolean decimal(Numeral number, int cell, int row) {
+    if (number == null) {
+      return false;
+    }
+    Optional<BigInteger> unscaled =
+        Numbers.toUnscaled(number.literal(), types[cell].precision(), types[cell].scale());
+    unscaled.ifPresent(value -> ((DecimalBuilder) builders[cell]).set(row, value));
+    return unscaled.isPresent();
+  }
+
+  private static boolean set(ColumnBuilder builder, int row, long bits) {
+    ((BitsBuilder) builder).set(row, bits);
+    return true;
+  }
+}

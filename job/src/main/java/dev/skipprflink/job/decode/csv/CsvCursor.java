@@ -1,0 +1,129 @@
+package dev.skipprflink.job.decode.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipprflink.job.decode.BrokenLayout;
+import dev.skipprflink.job.decode.Lines;
+import dev.skipprflink.job.decode.RecordCursor;
+import dev.skipprflink.job.decode.build.TableBuilder;
+import dev.skipprflink.job.decode.rules.FailureCode;
+import dev.skipprflink.job.decode.rules.Rejection;
+import dev.skipprflink.job.decode.rules.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Steps through the rows that are neither blank nor the header again. */
+final class CsvCursor implements RecordCursor {
+  private final Lines lines;
+  private final CsvLayout layout;
+  private final Cells cells;
+  private final CellReader reader;
+  private final int width;
+
+  /** The first byte of the header's first name if that is plain ASCII, to rule most rows out. */
+  private final int headerInitial;
+
+  private int start;
+  private int next;
+
+  CsvCursor(Lines lines, CsvLayout layout) {
+    this.lines = lines;
+    this.layout = layout;
+    this.width = layout.names().size();
+    this.cells = new Cells(lines.bytes(), layout.dialect(), width);
+    this.reader = new CellReader(lines, cells, layout.notation());
+    String first = layout.header().isEmpty() ? "" : layout.header().get(0);
+    this.headerInitial = first.isEmpty() ? 0 : first.getBytes(UTF_8)[0];
+  }
+
+  @Override
+  public boolean next() {
+    do {
+      if (next >= lines.length()) {
+        return false;
+      }
+      start = next;
+      next = cells.split(start, lines.length());
+    } while (cells.filled() == 0 || isHeader());
+    return true;
+  }
+
+  private boolean isHeader() {
+    List<String> header = layout.header();
+    if (header.isEmpty() || cells.filled() > width) {
+      return false;
+    }
+    int first = cells.afterSpaces(cells.start(0), cells.end(0));
+    if (headerInitial != (first == cells.end(0) ? 0 : lines.bytes()[first])) {
+      return false;
+    }
+    for (int i = 0; i < width; i++) {
+      if (!header.get(i).equals(i < cells.filled() ? cells.text(i).strip() : "")) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public int length() {
+    return cells.end() - start;
+  }
+
+  @Override
+  public Lines raw() {
+    return lines.part(start, length(), lines.offset() + start);
+  }
+
+  @Override
+  public Value.Fields parse() throws Rejection {
+    Rejection flaw = flaw();
+    if (flaw != null) {
+      throw flaw;
+    }
+    Map<String, Value> fields = new LinkedHashMap<>();
+    for (int i = 0; i < width; i++) {
+      boolean present = i < cells.filled() && reader.select(i);
+      fields.put(layout.names().get(i), present ? reader.value() : new Value.Null());
+    }
+    return new Value.Fields(fields);
+  }
+
+  @Override
+  public boolean scanInto(TableBuilder table) {
+    return flaw() == null
+        && table
+            .scanner(layout, CellScanner.class, any -> new CellScanner(layout.names(), any))
+            .scan(reader, length());
+  }
+
+  /** Why the record is no row whatever the schema, or null. */
+  private Rejection flaw() {
+    if (length() > Lines.MAX_LINE_BYTES) {
+      return BrokenLayout.TOO_LARGE.rejection();
+    }
+    if (!Bytes.isUtf8(lines.bytes(), start, cells.end())) {
+      return new Rejection(
+          FailureCode.INVALID_UNICODE,
+          "The row is not valid UTF-8. If the file has another character set, name it in the"
+              + " source's 'encoding'");
+    }
+    // With cells missing, a loose quote has most likely swallowed their delimiters.
+    if (cells.isUnclosed() || (cells.isLoose() && cells.count() < width)) {
+      return new Rejection(
+          FailureCode.INVALID_CSV,
+          "A quoted cell is not closed. End it with a quote, and double each quote inside it");
+    }
+    if (cells.filled() > width) {
+      return new Rejection(
+          FailureCode.INVALID_CSV,
+          "The row has "
+              + cells.filled()
+              + " cells, but the file has columns for "
+              + width
+              + ". Put quotes around a cell that holds the delimiter");
+    }
+    return null;
+  }
+}

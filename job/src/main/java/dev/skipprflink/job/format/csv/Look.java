@@ -1,0 +1,41 @@
+package dev.skipprflink.job.format.csv;
+
+import java.util.regex.Pattern;
+
+/** What a cell looks like in any notation. This finds the header; it gives no column its type. */
+enum Look {
+  EMPTY,
+  TEXT,
+  NUMBER,
+  DATE,
+  BOOLEAN;
+
+  private static final Pattern NUMBERS =
+      Pattern.compile("[-+]?[.,]?\\d[\\d.,' \u00a0\u202f\u2019]*+([eE][-+]?\\d++)?");
+  private static final Pattern DATES =
+      Pattern.compile(
+          "(\\d{4}([-/.])\\d\\d?\\2\\d\\d?|\\d\\d?([-/.])\\d\\d?\\3(\\d\\d){1,2}"
+              + "|\\d\\d?[- ]\\p{L}{3,9}[- ]\\d{2,4}|\\p{L}{3,9} \\d\\d?, \\d{4})"
+              + "(,?[T ]\\d\\d?:\\d\\d.{0,30})?");
+
+  static Look of(String cell) {
+    if (cell.isEmpty()) {
+      return EMPTY;
+    }
+    if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
+      return BOOLEAN;
+    }
+    boolean startsWithLetter = Character.isLetter(cell.charAt(0));
+    if (cell.length() > 64 || (startsWithLetter && !cell.contains(", "))) {
+      return TEXT;
+    }
+    if (cell.length() >= 6 && DATES.matcher(cell).matches()) {
+      return DATE;
+    }
+    return NUMBERS.matcher(cell).matches() ? NUMBER : TEXT;
+  }
+
+  boolean isName() {
+    return this == EMPTY || this == TEXT;
+  }
+}
