@@ -32,15 +32,21 @@ def _run(options: Options) -> None:
     sources = [_prepare(case, options) for case in options.cases]
     if options.prepare:
         return
-    rehearsal = inputs.prepare(options.cases[0], _REHEARSAL_ROWS, options.work)
     for contender in options.contenders:
+        case = next(filter(contender.takes, options.cases), None)
+        if case is None:
+            continue
+        rehearsal = inputs.prepare(case, _REHEARSAL_ROWS, options.work)
         # A small load brings the program's own files into the page cache.
         _say(f"Building {contender.title} and trying it on {rehearsal.rows:,} rows")
         contender.build(options.work / "build.log")
         trial.run(contender, rehearsal, options.work)
     print(machine.describe(), flush=True)
     for source in sources:
-        print(f"\n{report.table(source, _time(source, options))}", flush=True)
+        if trials := _time(source, options):
+            print(f"\n{report.table(source, trials)}", flush=True)
+        else:
+            _say(f"None of these programs loads {source.case.name}")
 
 
 def _prepare(case: Case, options: Options) -> Input:
@@ -53,6 +59,8 @@ def _time(source: Input, options: Options) -> dict[str, list[trial.Trial]]:
     trials: dict[str, list[trial.Trial]] = {}
     for _ in range(options.repeat):
         for contender in options.contenders:
+            if not contender.takes(source.case):
+                continue
             done = trial.run(contender, source, options.work)
             _say(f"{source.case.name}, {contender.title}: {done.usage.seconds:.1f} s")
             trials.setdefault(contender.title, []).append(done)

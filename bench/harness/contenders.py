@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 
 from harness import process
+from harness.case import Case
 from harness.inputs import Input
 
 _BENCH = Path(__file__).resolve().parents[1]
@@ -15,6 +16,10 @@ _ROOT = _BENCH.parent
 
 class Contender(ABC):
     title: str
+
+    def takes(self, case: Case) -> bool:
+        """Whether the case says how this program loads it."""
+        return True
 
     @abstractmethod
     def build(self, log: Path) -> None:
@@ -44,6 +49,7 @@ class Product(Contender):
                     "data_source": "data_sources.input",
                     "data_sink": "data_sinks.lake",
                     "data_dir": "data",
+                    "transform": dict(source.case.transform),
                 }
             },
             "data_sources": {"input": {"File": {"path": os.path.relpath(source.folder, folder)}}},
@@ -58,6 +64,9 @@ class Product(Contender):
 
 class FlinkSql(Contender):
     title = "Flink SQL"
+
+    def takes(self, case: Case) -> bool:
+        return case.flink_columns is not None
 
     def build(self, log: Path) -> None:
         maven = ["mvn", "-B", "-pl", "bench", "-Dmaven.test.skip=true", "package"]
@@ -101,17 +110,22 @@ class FlinkSql(Contender):
 class DuckDb(Contender):
     title = "DuckDB"
 
+    def takes(self, case: Case) -> bool:
+        return case.duckdb_query is not None
+
     def build(self, log: Path) -> None:
         """It comes with the Python environment."""
 
     def command(self, source: Input, folder: Path) -> list[str]:
         files = ", ".join(_literal(file) for file in source.files())
+        reader = {"jsonl": "read_ndjson", "csv": "read_csv"}[source.case.format]
         return [
             sys.executable,
             str(Path(__file__).with_name("duck.py")),
             # The others do not keep the order of the rows either.
             "SET preserve_insertion_order = false",
-            f"""COPY (FROM read_ndjson([{files}], hive_partitioning = false))
+            f"""COPY (WITH input AS (FROM {reader}([{files}], hive_partitioning = false))
+                {source.case.duckdb_query})
                 TO 'loaded.parquet' (FORMAT parquet, COMPRESSION zstd)""",
         ]
 

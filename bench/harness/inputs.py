@@ -70,6 +70,6 @@ def _generate(case: Case, rows: int, home: Path) -> None:
 
 def _write_part(case: Case, rows: int, folder: Path, part: int) -> Totals:
     numbers = range(rows * part // _FILES, rows * (part + 1) // _FILES)
-    file = folder / f"{case.name}-{part}.jsonl"
+    file = folder / f"{case.name}-{part}.{case.format}"
     with file.open("w", encoding="utf-8", buffering=1 << 20) as out:
         return case.write(out, numbers, Random(part))

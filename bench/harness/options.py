@@ -30,7 +30,7 @@ def parse() -> Options:
         description="Times skipprd, plain Flink SQL and DuckDB on the same input, "
         "checks their results, and prints a Markdown table.",
         epilog="Inputs are kept in bench/work, or in BENCH_DIR if that is set. "
-        "The default run needs about 10 GB there.",
+        "The default run needs about 13 GB there.",
     )
     parser.add_argument(
         "--rows",
