@@ -9,8 +9,9 @@ import java.util.function.BiConsumer;
 /** The keys that every source of files or messages shares, for what cannot be guessed. */
 public record FormatSettings(
     @Setting(
-            description = "How to read the input; by default, as its name and content say.",
-            choices = {"json", "jsonl", "csv", "tsv", "parquet"})
+            description =
+                "How to read the input; by default, as its name and content say. xml is not supported yet.",
+            choices = {"json", "jsonl", "csv", "tsv", "parquet", "xml"})
         Optional<String> format,
     @Setting(description = "The character set of text, such as windows-1252; by default detected.")
         Optional<String> encoding,
@@ -32,6 +33,11 @@ public record FormatSettings(
             choices = {".", ","})
         Optional<String> decimalSeparator)
     implements CheckedSettings {
+  /** For {@link ConnectorSettings#unsupported}. */
+  public Optional<String> unsupported() {
+    return format.filter("xml"::equals).map(name -> "format " + name);
+  }
+
   /** No key is given. */
   public static final FormatSettings DETECTED =
       new FormatSettings(

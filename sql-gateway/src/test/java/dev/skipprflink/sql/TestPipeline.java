@@ -3,6 +3,7 @@ package dev.skipprflink.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.conf.FlinkProfiles;
+import dev.skipprflink.config.Environment;
 import dev.skipprflink.config.Transform;
 import dev.skipprflink.connector.iceberg.DuckdbSink;
 import dev.skipprflink.connector.iceberg.IcebergDestination;
@@ -12,6 +13,7 @@ import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.connector.PipelineId;
 import dev.skipprflink.job.connector.Routes;
+import dev.skipprflink.job.connector.TaskEnvironment;
 import dev.skipprflink.job.decode.Decoder;
 import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.decode.JsonLayout;
@@ -72,7 +74,8 @@ final class TestPipeline {
             root,
             Optional.empty(),
             Duration.ofSeconds(1),
-            Transform.NONE);
+            Transform.NONE,
+            TaskEnvironment.of(Environment.of(Map.of())));
     this.lake =
         (IcebergDestination)
             new DuckdbSink()

@@ -17,7 +17,8 @@ public interface Connector {
       Path workingDirectory,
       Optional<Path> configFile,
       Duration syncFrequency,
-      Transform transform) {}
+      Transform transform,
+      TaskEnvironment environment) {}
 
   /** A connector under {@code data_sources}. */
   interface ForSource extends Connector {

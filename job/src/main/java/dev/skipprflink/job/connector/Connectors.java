@@ -33,7 +33,12 @@ public final class Connectors {
     PipelineId id = new PipelineId(config.workspace(), config.name());
     Connector.Context context =
         new Connector.Context(
-            id, workingDirectory, all.file(), config.syncFrequency(), config.transform());
+            id,
+            workingDirectory,
+            all.file(),
+            config.syncFrequency(),
+            config.transform(),
+            TaskEnvironment.of(all.environment()));
     Function<Connection, Destination> destination =
         sink -> ((Connector.ForSink) byType.get(sink.type())).destination(sink.settings(), context);
     RecordSource<?> source =

@@ -2,7 +2,9 @@ package dev.skipprflink.job.connector;
 
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.log.Position;
+import dev.skipprflink.job.log.Run;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -26,6 +28,31 @@ public interface RecordSource<SplitT extends SourceSplit & Serializable> extends
 
   /** Shows discovery some or all of the records, the same ones each time. Consumes nothing. */
   void sample(Consumer<Lines> sink);
+
+  /** Whether a first sync discovers before it reads. If not, the schema grows with the records. */
+  default boolean isSampledBeforeSync() {
+    return true;
+  }
+
+  /** Whether it can have more than one reader. */
+  default boolean isParallel() {
+    return true;
+  }
+
+  /** Names the input if it can be read only once. Its job is then never restarted. */
+  default Optional<String> unrepeatableInput() {
+    return Optional.empty();
+  }
+
+  /** How soon to commit while the reader says that somebody waits for it. */
+  default Optional<Duration> hurriedCommitInterval() {
+    return Optional.empty();
+  }
+
+  /** This source as the job of one run holds it, through all attempts. */
+  default RecordSource<SplitT> forRun(Run run) {
+    return this;
+  }
 
   /** How many bytes there are to read beyond these positions, if the source can tell. */
   OptionalLong backlog(Map<String, Position> positions);

@@ -47,6 +47,11 @@ public class ForwardingContext<InnerT extends SourceSplit, OuterT extends Source
   }
 
   @Override
+  public void setIsProcessingBacklog(boolean backlog) {
+    outer.setIsProcessingBacklog(backlog);
+  }
+
+  @Override
   public int currentParallelism() {
     return outer.currentParallelism();
   }

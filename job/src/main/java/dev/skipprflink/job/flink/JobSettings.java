@@ -1,6 +1,8 @@
 package dev.skipprflink.job.flink;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -13,7 +15,29 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The Flink settings of our jobs: defaults below the cluster's own, and fixed ones above them. */
 public final class JobSettings {
+  private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(1);
+
   private JobSettings() {}
+
+  /** The cluster's settings, for a job that a failure ends. */
+  public static Configuration withoutRestarts(Configuration cluster) {
+    return new Configuration(cluster).set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+  }
+
+  /**
+   * The cluster's settings, for a job that commits sooner while its source asks for it. A source's
+   * one say in the pace of checkpoints is to report a backlog, which selects a second, longer
+   * interval. So the usual interval takes that place, and a source in no hurry reports a backlog.
+   */
+  public static Configuration hurried(Configuration cluster, Duration interval) {
+    Duration usual =
+        cluster
+            .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+            .orElse(CHECKPOINT_INTERVAL);
+    return new Configuration(cluster)
+        .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Collections.min(List.of(interval, usual)))
+        .set(CheckpointingOptions.CHECKPOINTING_INTERVAL_DURING_BACKLOG, usual);
+  }
 
   /** With {@code once}, a job gives up after a few failures; otherwise it waits out an outage. */
   public static StreamExecutionEnvironment environment(
@@ -26,7 +50,7 @@ public final class JobSettings {
     settings.set(
         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
         Duration.ofSeconds(30));
-    settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1));
+    settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL);
     settings.addAll(cluster);
 
     settings.set(PipelineOptions.NAME, name);

@@ -35,7 +35,7 @@ final class EpochReader<SplitT extends SourceSplit & Serializable>
       }
       epoch = split.epoch();
     }
-    reader.addSplits(splits.stream().map(EpochSplit::split).toList());
+    failures.run(() -> reader.addSplits(splits.stream().map(EpochSplit::split).toList()));
   }
 
   @Override
@@ -44,8 +44,10 @@ final class EpochReader<SplitT extends SourceSplit & Serializable>
     return failures.call(() -> reader.pollNext(stamper));
   }
 
+  /** The reader learns where the barrier falls, but what it would store is dropped. */
   @Override
   public List<EpochSplit<SplitT>> snapshotState(long checkpointId) {
+    reader.snapshotState(checkpointId);
     return List.of();
   }
 

@@ -1,6 +1,7 @@
 package dev.skipprflink.job.ingest;
 
 import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.connector.RecordSource;
 import dev.skipprflink.job.flink.CodecType;
 import dev.skipprflink.job.flink.JobFailures;
 import dev.skipprflink.job.flink.JobSettings;
@@ -9,6 +10,7 @@ import dev.skipprflink.job.log.Run;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -19,11 +21,12 @@ public final class IngestJob {
 
   /** With {@code once} it reads what the source holds when it starts; otherwise it never ends. */
   public static JobGraph graph(Pipeline pipeline, Run run, boolean once, Configuration cluster) {
+    RecordSource<?> source = pipeline.source().forRun(run);
     StreamExecutionEnvironment env =
-        JobSettings.environment(cluster, pipeline.name() + ": ingest", once);
-    JobFailures failures = new JobFailures(!once);
+        JobSettings.environment(settings(source, cluster), pipeline.name() + ": ingest", once);
+    JobFailures failures = new JobFailures(!once && source.unrepeatableInput().isEmpty());
     env.fromSource(
-            new EpochSource<>(pipeline.source(), pipeline.log(), run, once, failures),
+            new EpochSource<>(source, pipeline.log(), run, once, failures),
             WatermarkStrategy.noWatermarks(),
             "Read",
             EpochChunk.TYPE)
@@ -44,5 +47,19 @@ public final class IngestJob {
         .uid("end")
         .setParallelism(1);
     return env.getStreamGraph().getJobGraph();
+  }
+
+  private static Configuration settings(RecordSource<?> source, Configuration cluster) {
+    Configuration settings =
+        source
+            .hurriedCommitInterval()
+            .map(interval -> JobSettings.hurried(cluster, interval))
+            .orElseGet(cluster::clone);
+    if (!source.isParallel()) {
+      settings.set(CoreOptions.DEFAULT_PARALLELISM, 1);
+    }
+    return source.unrepeatableInput().isPresent()
+        ? JobSettings.withoutRestarts(settings)
+        : settings;
   }
 }

@@ -5,6 +5,7 @@ import dev.skipprflink.job.io.DaemonThreads;
 import dev.skipprflink.submitter.run.Events;
 import dev.skipprflink.submitter.run.LocalCluster;
 import dev.skipprflink.submitter.run.PipelineSync;
+import dev.skipprflink.submitter.run.UnrepeatableInput;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -32,6 +33,7 @@ final class SyncCommand implements Action {
   @Override
   public int run(Invocation invocation) {
     List<String> names = invocation.pipelineNames(pipeline.name);
+    UnrepeatableInput.checkNotShared(names, invocation::pipeline);
     BooleanSupplier stop = invocation.catchStopSignals();
     try (LocalCluster cluster =
         new LocalCluster(FlinkProfiles::local, JOBS_PER_PIPELINE * (once ? 1 : names.size()))) {

@@ -67,7 +67,7 @@ public final class PipelineSync {
     events.syncStarted();
     log = Log.open(pipeline.log());
     Optional<Map<String, Delivered>> before = checkMarkers();
-    if (log.state().tableNames().isEmpty()) {
+    if (log.state().tableNames().isEmpty() && pipeline.source().isSampledBeforeSync()) {
       SchemaDiscovery.discover(pipeline, log).forEach(events::namespaceDiscovered);
     }
     OptionalLong backlog = pipeline.source().backlog(log.state().positions());
@@ -122,7 +122,8 @@ public final class PipelineSync {
           ingest.drain();
         }
       }
-      Optional<RuntimeException> failure = ingest.failure();
+      Optional<RuntimeException> failure =
+          ingest.failure().map(cause -> UnrepeatableInput.explain(cause, pipeline, log, tally));
       if (failure.isEmpty()) {
         events.ingestEnded();
       }

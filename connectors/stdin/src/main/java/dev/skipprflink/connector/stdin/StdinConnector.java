@@ -5,9 +5,9 @@ import dev.skipprflink.config.ConnectorType;
 import dev.skipprflink.config.FormatSettings;
 import dev.skipprflink.config.Role;
 import dev.skipprflink.config.Setting;
-import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Connector;
 import dev.skipprflink.job.connector.RecordSource;
+import dev.skipprflink.job.format.ReadOptions;
 import java.util.Optional;
 
 /** The {@code Stdin} source: whatever is piped into {@code skipprd}. */
@@ -24,7 +24,7 @@ public final class StdinConnector implements Connector.ForSource {
       implements ConnectorSettings {
     @Override
     public Optional<String> unsupported() {
-      return Optional.of("connector 'Stdin'");
+      return format.unsupported();
     }
   }
 
@@ -35,6 +35,6 @@ public final class StdinConnector implements Connector.ForSource {
 
   @Override
   public RecordSource<?> source(ConnectorSettings given, Context context) {
-    throw new SkipprException("Stdin is not supported yet.");
+    return new StdinSource(ReadOptions.of(((Settings) given).format(), context.transform()));
   }
 }
