@@ -1,6 +1,7 @@
 package dev.skipprflink.config;
 
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /** A connector's block in the config file: a record whose components are {@link Setting}s. */
 public interface ConnectorSettings extends CheckedSettings {
@@ -8,6 +9,9 @@ public interface ConnectorSettings extends CheckedSettings {
   default Optional<String> exclusiveTarget() {
     return Optional.empty();
   }
+
+  /** Reports each {@code transform} key, as it was given, that a data sink cannot honour. */
+  default void checkTransform(Transform transform, BiConsumer<String, String> problem) {}
 
   /** Names a valid setting that is not built yet, as a noun: {@code "an s3:// warehouse"}. */
   default Optional<String> unsupported() {

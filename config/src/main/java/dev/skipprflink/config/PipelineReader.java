@@ -65,6 +65,15 @@ final class PipelineReader {
     Optional<Connection> source = connection(bound, Section.DATA_SOURCES, breaches);
     Optional<Connection> sink = connection(bound, Section.DATA_SINKS, breaches);
     Optional<Connection> deadletterSink = connection(bound, Section.DEADLETTER_SINKS, breaches);
+    if (sink.isPresent() && bound.value().isPresent() && problems.isEmpty()) {
+      sink.get()
+          .settings()
+          .checkTransform(
+              TransformReader.read(bound.value().get().transform(), bound.given()),
+              (key, message) ->
+                  breaches.add(
+                      new Problem(bound.given().get("transform." + key).place(), message)));
+    }
     breaches.addAll(NotBuiltYet.inPipeline(bound));
     breaches.addAll(shared.breaches());
     if (!breaches.isEmpty() || !problems.isEmpty()) {

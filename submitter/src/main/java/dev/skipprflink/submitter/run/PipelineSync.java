@@ -1,6 +1,7 @@
 package dev.skipprflink.submitter.run;
 
 import dev.skipprflink.config.TransientException;
+import dev.skipprflink.job.connector.FileKeys;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.delivery.Delivered;
 import dev.skipprflink.job.delivery.DeliveryJob;
@@ -11,8 +12,10 @@ import dev.skipprflink.job.log.Run;
 import dev.skipprflink.job.log.TableState;
 import dev.skipprflink.job.log.store.DiskLogLocation;
 import dev.skipprflink.job.log.store.WriterLock;
+import dev.skipprflink.job.schema.TableSchema;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -90,9 +93,17 @@ public final class PipelineSync {
     after.forEach((table, delivered) -> reclaimer.reclaim(table, delivered.through()));
     reclaimer.sweep();
 
+    warnOfUnmatchedKeys();
     LOG.info("Pipeline sync complete");
     events.syncCompleted(
         tally.progress(log.state(), after, false), tally.rowTables(log.state()).size(), stopped);
+  }
+
+  private void warnOfUnmatchedKeys() {
+    List<TableSchema> schemas = tally.rowTables(log.state()).stream().map(log::schema).toList();
+    FileKeys.of(pipeline.decoding().transform())
+        .unmatched(schemas)
+        .forEach(warning -> LOG.warn("{}", warning));
   }
 
   /** A marker that does not fit stops the run here. An outage does not: ingest goes on. */

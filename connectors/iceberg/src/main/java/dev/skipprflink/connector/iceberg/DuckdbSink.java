@@ -4,6 +4,7 @@ import dev.skipprflink.config.ConnectorSettings;
 import dev.skipprflink.config.ConnectorType;
 import dev.skipprflink.config.Role;
 import dev.skipprflink.config.Setting;
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.connector.Connector;
 import dev.skipprflink.job.connector.Destination;
 import java.util.Optional;
@@ -28,6 +29,11 @@ public final class DuckdbSink implements Connector.ForSink {
       }
       Warehouses.checkLocal(warehouse, problem);
       Warehouses.checkNamespace(tableNamespace, problem);
+    }
+
+    @Override
+    public void checkTransform(Transform transform, BiConsumer<String, String> problem) {
+      Warehouses.checkTransform(transform, problem);
     }
 
     @Override

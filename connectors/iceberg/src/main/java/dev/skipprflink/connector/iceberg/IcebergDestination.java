@@ -2,13 +2,16 @@ package dev.skipprflink.connector.iceberg;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Destination;
+import dev.skipprflink.job.connector.FileKeys;
 import dev.skipprflink.job.connector.MarkerMovedException;
 import dev.skipprflink.job.connector.PipelineId;
 import dev.skipprflink.job.log.Marker;
 import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -34,11 +37,15 @@ public final class IcebergDestination implements Destination {
   private final Lake lake;
   private final String namespace;
   private final PipelineId pipeline;
+  private final FileKeys keys;
+  private final ConcurrentHashMap.KeySetView<String, Boolean> warned =
+      ConcurrentHashMap.newKeySet();
 
-  IcebergDestination(Lake lake, String namespace, PipelineId pipeline) {
+  IcebergDestination(Lake lake, String namespace, PipelineId pipeline, FileKeys keys) {
     this.lake = lake;
     this.namespace = namespace;
     this.pipeline = pipeline;
+    this.keys = keys;
   }
 
   /** Loads the table's newest version, and changes nothing. Refuses a table that is not ours. */
@@ -110,6 +117,7 @@ public final class IcebergDestination implements Destination {
                   .map(found -> found.table().newTransaction())
                   .orElseGet(() -> create(table, schema));
           evolve(transaction, table, schema);
+          arrange(transaction, table, schema);
           transaction.commitTransaction();
           return null;
         });
@@ -117,7 +125,7 @@ public final class IcebergDestination implements Destination {
 
   @Override
   public PartWriter openPart(String table, TableSchema schema) {
-    return new IcebergPartWriter(existing(table), schema, describe(table));
+    return new IcebergPartWriter(existing(table), schema, layout(table, schema), describe(table));
   }
 
   @Override
@@ -127,8 +135,7 @@ public final class IcebergDestination implements Destination {
         () -> {
           Transaction transaction = existing(table).table().newTransaction();
           AppendFiles append = transaction.newAppend();
-          parts.forEach(
-              part -> append.appendFile(IcebergPartWriter.dataFile(part, transaction.table())));
+          parts.forEach(part -> PartFiles.of(part).forEach(append::appendFile));
           append.set(SUMMARY_PIPELINE, pipeline.name());
           append.set(SUMMARY_ENTRIES, entries(to));
           // This runs again whenever Iceberg retries on a newer version. It throws an exception of
@@ -183,6 +190,31 @@ public final class IcebergDestination implements Destination {
           .set(properties().columnsKey(), PipelineProperties.text(links))
           .commit();
     }
+  }
+
+  /** Partitions and sorts the table as the keys ask, now that it has the columns. */
+  private void arrange(Transaction transaction, String table, TableSchema schema) {
+    WantedLayout wanted = layout(table, schema);
+    wanted.warnings().stream().filter(warned::add).forEach(warning -> LOG.warn("{}", warning));
+    LakeTable pending = new LakeTable(transaction.table(), properties(), describe(table));
+    StoredLayout before = pending.storedLayout();
+    if (wanted.partitions().isEmpty()
+        && wanted.order().isEmpty()
+        && before.equals(StoredLayout.NONE)) {
+      return;
+    }
+    StoredLayout after = new LayoutUpdate(transaction, pending.links(schema), before).apply(wanted);
+    if (!after.equals(before)) {
+      transaction
+          .updateProperties()
+          .set(properties().layoutKey(), PipelineProperties.text(after))
+          .commit();
+    }
+  }
+
+  private WantedLayout layout(String table, TableSchema schema) {
+    return WantedLayout.of(
+        table.equals(TableNames.deadletters(pipeline.name())) ? FileKeys.NONE : keys, schema);
   }
 
   private void warnIfRolledBack(String name, Table table, Marker marker) {

@@ -1,32 +1,36 @@
 package dev.skipprflink.connector.iceberg;
 
-import dev.skipprflink.config.SkipprException;
-import dev.skipprflink.connector.iceberg.parquet.ParquetBatchWriter;
+import dev.skipprflink.connector.iceberg.sort.RowSorter;
 import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.MarkerMovedException;
+import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.TableSchema;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
-import java.util.stream.Collectors;
-import org.apache.iceberg.ContentFileParser;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.MetricsConfig;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.util.JsonUtil;
 
-/** Writes one part as one Parquet file. Its receipt is Iceberg's JSON for that file. */
+/**
+ * Writes one part as one Parquet file for each partition. Rows that need neither partitioning nor
+ * sorting go straight into their file; others pass through a sorter, so one file is open at a time.
+ */
 final class IcebergPartWriter implements Destination.PartWriter {
   private final String action;
-  private final PartitionSpec spec;
-  private final ParquetBatchWriter writer;
+  private final List<DerivedColumn> derived = new ArrayList<>();
+  private final Partitions partitions;
+  private final PartFiles files;
+  private final Optional<RowSorter> sorter;
+  private int openPartition = -1;
 
-  IcebergPartWriter(LakeTable target, TableSchema schema, String description) {
+  IcebergPartWriter(LakeTable target, TableSchema schema, WantedLayout layout, String description) {
     Table table = target.table();
     ColumnLinks links = target.links(schema);
     if (!links.missing().isEmpty()) {
@@ -34,42 +38,33 @@ final class IcebergPartWriter implements Destination.PartWriter {
     }
     Map<Integer, Integer> columnByField = new HashMap<>();
     links.links().forEach(link -> columnByField.put(link.field(), link.column()));
-
-    this.action = "write to " + description;
-    this.spec =
-        table.specs().values().stream()
-            .filter(each -> each.fields().isEmpty())
+    for (WantedLayout.Partition partition : layout.partitions()) {
+      if (partition.isDerived()) {
+        target
+            .storedLayout()
+            .fieldFor(partition, links, table.schema())
+            .ifPresent(field -> derived.add(new DerivedColumn(field, partition)));
+      }
+    }
+    List<Column> columns = new ArrayList<>(schema.columns());
+    for (DerivedColumn each : derived) {
+      columns.add(each.column());
+      columnByField.put(each.field(), each.column().id());
+    }
+    TableSchema written = new TableSchema(columns, schema.lastId());
+    PartitionSpec spec = table.spec();
+    SortOrder order =
+        table.sortOrders().values().stream()
+            .filter(LayoutUpdate.sortOrder(layout, links, table.schema())::sameOrder)
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new SkipprException(
-                        "Cannot " + action + ": partitioned tables are not supported yet."));
-    OutputFile file =
-        table
-            .io()
-            .newOutputFile(
-                table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet"));
-    this.writer =
-        IcebergFailures.attempt(
-            action,
-            () ->
-                new ParquetBatchWriter(
-                    file,
-                    TypeUtil.select(table.schema(), leaves(table, columnByField)),
-                    columnByField,
-                    MetricsConfig.forTable(table)));
-  }
-
-  static DataFile dataFile(String receipt, Table table) {
-    return (DataFile)
-        JsonUtil.parse(receipt, json -> ContentFileParser.fromJson(json, table.specs()));
-  }
-
-  /** Columns that others added to the table stay out of our files, whatever their type. */
-  private static Set<Integer> leaves(Table table, Map<Integer, Integer> columnByField) {
-    return columnByField.keySet().stream()
-        .filter(field -> table.schema().findType(field).isPrimitiveType())
-        .collect(Collectors.toSet());
+            .orElse(SortOrder.unsorted());
+    this.action = "write to " + description;
+    this.partitions = new Partitions(spec, written, columnByField, description);
+    this.files = new PartFiles(table, spec, order, columnByField);
+    this.sorter =
+        spec.fields().isEmpty() && layout.order().isEmpty() && derived.isEmpty()
+            ? Optional.empty()
+            : Optional.of(new RowSorter(written, layout.order(), RowSorter.MEMORY_BYTES));
   }
 
   @Override
@@ -77,7 +72,11 @@ final class IcebergPartWriter implements Destination.PartWriter {
     IcebergFailures.attempt(
         action,
         () -> {
-          writer.write(batch.vectors());
+          if (sorter.isPresent()) {
+            sort(batch.vectors());
+          } else {
+            store(partitions.of(List.of()).applyAsInt(0), batch.vectors());
+          }
           return null;
         });
   }
@@ -85,16 +84,38 @@ final class IcebergPartWriter implements Destination.PartWriter {
   @Override
   public String finish() {
     return IcebergFailures.attempt(
-        action, () -> ContentFileParser.toJson(writer.finish(spec), spec));
+        action,
+        () -> {
+          sorter.ifPresent(rows -> rows.drainTo(this::store));
+          return files.end();
+        });
   }
 
   @Override
   public void close() {
-    IcebergFailures.attempt(
-        action,
-        () -> {
-          writer.close();
-          return null;
-        });
+    sorter.ifPresent(RowSorter::close);
+    files.close();
+  }
+
+  private void sort(VectorSchemaRoot batch) {
+    List<FieldVector> added = derived.stream().map(DerivedColumn::newVector).toList();
+    try {
+      for (int i = 0; i < added.size(); i++) {
+        derived.get(i).fill(added.get(i), batch);
+      }
+      List<FieldVector> all =
+          Stream.concat(batch.getFieldVectors().stream(), added.stream()).toList();
+      sorter.orElseThrow().add(all, batch.getRowCount(), partitions.of(all));
+    } finally {
+      added.forEach(FieldVector::close);
+    }
+  }
+
+  private void store(int partition, VectorSchemaRoot batch) {
+    if (partition != openPartition) {
+      files.startFile(partitions.folders(partition), partitions.values(partition));
+      openPartition = partition;
+    }
+    files.write(batch);
   }
 }

@@ -49,7 +49,16 @@ public final class LakeTable {
   }
 
   ColumnLinks links(TableSchema ours) {
-    return new ColumnLinks(ours, table.schema(), storedLinks(), description);
+    List<ColumnLinks.Link> stored = storedLinks();
+    return new ColumnLinks(
+        ReservedNames.avoid(ours, table, storedLayout(), stored),
+        table.schema(),
+        stored,
+        description);
+  }
+
+  StoredLayout storedLayout() {
+    return properties.layout(table.properties(), description);
   }
 
   List<ColumnLinks.Link> storedLinks() {

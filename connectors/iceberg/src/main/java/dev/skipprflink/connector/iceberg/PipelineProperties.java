@@ -11,12 +11,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The two table properties in which a pipeline keeps its marker and its column links. They are not
+ * The table properties in which a pipeline keeps its marker, column links and layout. They are not
  * in snapshot summaries, because compaction and expiry do not carry those forward.
  */
 record PipelineProperties(PipelineId pipeline) {
   private static final String MARKER = "skippr.marker.";
   private static final String COLUMNS = "skippr.columns.";
+
+  private static final String LAYOUT = "skippr.layout.";
 
   private record Links(List<ColumnLinks.Link> links) {}
 
@@ -30,6 +32,18 @@ record PipelineProperties(PipelineId pipeline) {
 
   String columnsKey() {
     return COLUMNS + suffix();
+  }
+
+  String layoutKey() {
+    return LAYOUT + suffix();
+  }
+
+  StoredLayout layout(Map<String, String> properties, String table) {
+    return read(properties, layoutKey(), StoredLayout.class, table).orElse(StoredLayout.NONE);
+  }
+
+  static String text(StoredLayout layout) {
+    return new String(StoredJson.write(layout), UTF_8);
   }
 
   Optional<Marker> marker(Map<String, String> properties, String table) {

@@ -2,8 +2,10 @@ package dev.skipprflink.connector.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.connector.Connector;
 import dev.skipprflink.job.connector.Destination;
+import dev.skipprflink.job.connector.FileKeys;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -64,6 +66,14 @@ final class Warehouses {
     }
   }
 
+  static void checkTransform(Transform transform, BiConsumer<String, String> problem) {
+    if (transform.files().timeUnit().equals("minute")) {
+      problem.accept(
+          "batch_time_unit",
+          "batch_time_unit minute does not work with an Iceberg sink, whose shortest time partition is an hour; use hour, and batch_order_fields to sort by the time");
+    }
+  }
+
   /** The same for every spelling of one folder and namespace. Checking opens nothing. */
   static Optional<String> localTarget(String warehouse, String namespace) {
     try {
@@ -76,6 +86,7 @@ final class Warehouses {
   static Destination localDestination(
       String warehouse, String namespace, Connector.Context context) {
     Lake lake = new LocalLake(localPath(warehouse, context.workingDirectory()).toString());
-    return new IcebergDestination(lake, namespace, context.pipeline());
+    return new IcebergDestination(
+        lake, namespace, context.pipeline(), FileKeys.of(context.transform()));
   }
 }

@@ -1,19 +1,13 @@
 package dev.skipprflink.connector.iceberg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
-import dev.skipprflink.job.batch.RowBatch;
-import dev.skipprflink.job.connector.Destination;
+import dev.skipprflink.job.connector.FileKeys;
 import dev.skipprflink.job.connector.MarkerMovedException;
 import dev.skipprflink.job.connector.PipelineId;
-import dev.skipprflink.job.decode.Decoder;
-import dev.skipprflink.job.decode.Decoding;
-import dev.skipprflink.job.decode.JsonLayout;
-import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.log.EntryRef;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Marker;
@@ -24,7 +18,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +56,7 @@ class IcebergDestinationTest {
   @BeforeEach
   void open() {
     log = Log.open(DiskLogLocation.at(dir.resolve("log")));
-    destination = new IcebergDestination(new HookedLake(), "raw", PIPELINE);
+    destination = new IcebergDestination(new HookedLake(), "raw", PIPELINE, FileKeys.NONE);
   }
 
   @Test
@@ -150,8 +143,8 @@ class IcebergDestinationTest {
     Table table = table();
     table
         .newRewrite()
-        .deleteFile(IcebergPartWriter.dataFile(part, table))
-        .addFile(IcebergPartWriter.dataFile(part("{\"n\":1}"), table))
+        .deleteFile(PartFiles.of(part).get(0))
+        .addFile(PartFiles.of(part("{\"n\":1}")).get(0))
         .commit();
     table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
 
@@ -224,7 +217,8 @@ class IcebergDestinationTest {
   void aTableWithSomeoneElsesRowsIsRefusedButAnotherWorkspacesIsShared() {
     deliver(1, "{\"n\":1}");
     IcebergDestination other =
-        new IcebergDestination(new HookedLake(), "raw", new PipelineId("other", "parcels"));
+        new IcebergDestination(
+            new HookedLake(), "raw", new PipelineId("other", "parcels"), FileKeys.NONE);
     assertThat(other.marker("t")).isEmpty();
     assertThat(other.markedTables()).isEmpty();
 
@@ -249,20 +243,7 @@ class IcebergDestinationTest {
   }
 
   private String part(String json) {
-    List<RowBatch> batches = new ArrayList<>();
-    byte[] bytes = json.getBytes(UTF_8);
-    try (Decoder decoder =
-        new Decoder(Decoding.plain("t", "bad"), log, Clock.systemUTC(), batches::add)) {
-      decoder.decode(new Lines("test", "test", 0, bytes, bytes.length, JsonLayout.LINES));
-      decoder.flush();
-    }
-    try (RowBatch batch = batches.get(0)) {
-      destination.prepare("t", log.schema("t"));
-      try (Destination.PartWriter writer = destination.openPart("t", log.schema("t"))) {
-        writer.write(batch);
-        return writer.finish();
-      }
-    }
+    return TestParts.write(destination, log, "t", json);
   }
 
   private static Marker marker(long entry) {

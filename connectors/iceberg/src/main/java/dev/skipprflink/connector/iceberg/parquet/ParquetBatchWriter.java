@@ -1,6 +1,5 @@
 package dev.skipprflink.connector.iceberg.parquet;
 
-import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.connector.iceberg.local.LocalOutputFile;
 import dev.skipprflink.job.io.IoFailures;
 import java.io.Closeable;
@@ -13,7 +12,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
@@ -128,14 +126,10 @@ public final class ParquetBatchWriter implements Closeable {
     return length;
   }
 
-  /** Completes and closes the file, and describes it for a commit. */
-  public DataFile finish(PartitionSpec spec) {
+  /** Completes and closes the file, and adds what it knows to its description for a commit. */
+  public DataFile finish(DataFiles.Builder description) {
     requireWritable();
     writable = false;
-    if (spec.isPartitioned()) {
-      throw new SkipprException(
-          "Cannot write " + file.location() + ": partitioned tables are not supported yet.");
-    }
     try {
       if (rowGroup != null) {
         endRowGroup();
@@ -150,7 +144,7 @@ public final class ParquetBatchWriter implements Closeable {
     ParquetMetadata footer = parquet.getFooter();
     List<ColumnTotals> totals = shredder.columns().stream().map(ColumnEncoder::totals).toList();
     DataFile finished =
-        DataFiles.builder(spec)
+        description
             .withPath(file.location())
             .withFormat(FileFormat.PARQUET)
             .withFileSizeInBytes(writtenBytes)

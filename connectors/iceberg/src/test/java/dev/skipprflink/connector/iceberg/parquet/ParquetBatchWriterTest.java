@@ -20,6 +20,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -110,7 +111,7 @@ class ParquetBatchWriterTest {
         writer.write(batch);
       }
       long estimate = writer.length();
-      DataFile file = writer.finish(UNPARTITIONED);
+      DataFile file = writer.finish(DataFiles.builder(UNPARTITIONED));
       assertThat(estimate)
           .isBetween(file.fileSizeInBytes() * 95 / 100, file.fileSizeInBytes() * 105 / 100);
       assertThat(file.splitOffsets())
@@ -179,7 +180,7 @@ class ParquetBatchWriterTest {
     try (ParquetBatchWriter writer =
         new ParquetBatchWriter(output(), table, Map.of(), MetricsConfig.getDefault())) {
       append(writer, LONGS, rows(LONGS, 3, i -> 5L));
-      DataFile file = writer.finish(UNPARTITIONED);
+      DataFile file = writer.finish(DataFiles.builder(UNPARTITIONED));
       assertThat(readAll(file, table))
           .isEqualTo(Collections.nCopies(3, GenericRecord.create(table)));
       assertThat(file.nullValueCounts()).isEqualTo(Map.of(1, 3L, 2, 3L));
@@ -190,7 +191,7 @@ class ParquetBatchWriterTest {
   void aFileMayHaveNoRows() throws IOException {
     try (ParquetBatchWriter writer = open(LONGS)) {
       append(writer, LONGS, List.of());
-      DataFile file = writer.finish(UNPARTITIONED);
+      DataFile file = writer.finish(DataFiles.builder(UNPARTITIONED));
       assertThat(file.recordCount()).isZero();
       assertThat(readAll(file, LONGS)).isEmpty();
     }
@@ -203,7 +204,7 @@ class ParquetBatchWriterTest {
       assertThatThrownBy(() -> append(writer, TEXTS, rows(TEXTS, 3, i -> "five")))
           .isInstanceOf(SkipprException.class)
           .hasMessageContaining("the column 'n', which the table declares as long");
-      assertThatThrownBy(() -> writer.finish(UNPARTITIONED))
+      assertThatThrownBy(() -> writer.finish(DataFiles.builder(UNPARTITIONED)))
           .isInstanceOf(IllegalStateException.class)
           .hasMessageContaining("a write to it failed");
       assertThat(path).exists();
@@ -212,16 +213,11 @@ class ParquetBatchWriterTest {
   }
 
   @Test
-  void refusesRequiredColumnsAndPartitions() {
+  void refusesRequiredColumns() {
     assertThatThrownBy(
             () -> open(new Schema(Types.NestedField.required(1, "n", Types.LongType.get()))))
         .isInstanceOf(SkipprException.class)
         .hasMessageContaining("'n': required columns are not supported yet");
-    try (ParquetBatchWriter writer = open(LONGS)) {
-      assertThatThrownBy(() -> writer.finish(PartitionSpec.builderFor(LONGS).identity("n").build()))
-          .isInstanceOf(SkipprException.class)
-          .hasMessageContaining("partitioned tables are not supported yet");
-    }
   }
 
   private DataFile write(Schema schema, List<Record> rows, int batchRows) {
@@ -229,7 +225,7 @@ class ParquetBatchWriterTest {
       for (int from = 0; from < rows.size(); from += batchRows) {
         append(writer, schema, rows.subList(from, Math.min(rows.size(), from + batchRows)));
       }
-      return writer.finish(UNPARTITIONED);
+      return writer.finish(DataFiles.builder(UNPARTITIONED));
     }
   }
 

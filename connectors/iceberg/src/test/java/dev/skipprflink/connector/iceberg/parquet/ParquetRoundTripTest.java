@@ -16,6 +16,7 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.Accessor;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
@@ -82,7 +83,7 @@ class ParquetRoundTripTest {
         }
         rows.forEach(row -> written.add((Record) Batches.widen(row, schema.asStruct())));
       }
-      return writer.finish(PartitionSpec.unpartitioned());
+      return writer.finish(DataFiles.builder(PartitionSpec.unpartitioned()));
     }
   }
 

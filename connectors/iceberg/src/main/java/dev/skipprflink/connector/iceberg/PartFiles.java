@@ -1,0 +1,95 @@
+package dev.skipprflink.connector.iceberg;
+
+import dev.skipprflink.connector.iceberg.parquet.ParquetBatchWriter;
+import dev.skipprflink.job.flink.JobFailures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.util.SerializationUtil;
+
+/** The Parquet files of one part, written one after the other. Unless it ends, none is kept. */
+final class PartFiles implements AutoCloseable {
+  private final Table table;
+  private final PartitionSpec spec;
+  private final SortOrder order;
+  private final Schema stored;
+  private final Map<Integer, Integer> columnByField;
+  private final MetricsConfig metrics;
+  private final List<DataFile> finished = new ArrayList<>();
+  private ParquetBatchWriter writer;
+  private StructLike partition;
+
+  /** The files are labelled with this spec and this order, whatever the table has by then. */
+  PartFiles(Table table, PartitionSpec spec, SortOrder order, Map<Integer, Integer> columnByField) {
+    this.table = table;
+    this.spec = spec;
+    this.order = order;
+    this.columnByField = columnByField;
+    this.metrics = MetricsConfig.forTable(table);
+    // Columns that others added to the table stay out of our files, whatever their type.
+    this.stored =
+        TypeUtil.select(
+            table.schema(),
+            columnByField.keySet().stream()
+                .filter(field -> table.schema().findType(field).isPrimitiveType())
+                .collect(Collectors.toSet()));
+  }
+
+  /** The files that {@link #end} described. */
+  static List<DataFile> of(String receipt) {
+    return List.of(SerializationUtil.<DataFile[]>deserializeFromBase64(receipt));
+  }
+
+  /** Finishes the file before, if any. {@code folders} is empty or ends with a slash. */
+  void startFile(String folders, StructLike partition) {
+    endFile();
+    String location =
+        table.locationProvider().newDataLocation(folders + UUID.randomUUID() + ".parquet");
+    this.partition = partition;
+    writer =
+        new ParquetBatchWriter(table.io().newOutputFile(location), stored, columnByField, metrics);
+  }
+
+  void write(VectorSchemaRoot batch) {
+    writer.write(batch);
+  }
+
+  /**
+   * Returns the receipt, which never leaves the job. It is not Iceberg's JSON for files, since that
+   * cannot hold every partition value.
+   */
+  String end() {
+    endFile();
+    String receipt = SerializationUtil.serializeToBase64(finished.toArray(DataFile[]::new));
+    finished.clear();
+    return receipt;
+  }
+
+  @Override
+  public void close() {
+    if (writer != null) {
+      writer.close();
+    }
+    finished.forEach(file -> JobFailures.cleanUp(() -> table.io().deleteFile(file.location())));
+  }
+
+  private void endFile() {
+    if (writer != null) {
+      DataFiles.Builder file = DataFiles.builder(spec).withSortOrder(order);
+      finished.add(writer.finish(spec.fields().isEmpty() ? file : file.withPartition(partition)));
+      writer = null;
+    }
+  }
+}
