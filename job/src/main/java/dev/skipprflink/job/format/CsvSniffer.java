@@ -75,6 +75,8 @@ public final class CsvSniffer {
     int width = Delimiters.usualWidth(sure);
     return sure.size() > 1
         && width > 1
+        && sure.get(0).cells().stream().filter(name -> !name.isEmpty()).count() > 1
+        && sure.get(0).cells().stream().noneMatch(name -> name.matches(".*[.!]"))
         && "{[<".indexOf((sure.get(0).cells().get(0) + " ").charAt(0)) < 0
         && sure.stream()
             .allMatch(
@@ -153,7 +155,8 @@ public final class CsvSniffer {
     List<String> header =
         hasHeader
             ? List.copyOf(first.cells())
-            : Collections.nCopies(Math.max(first.cells().size(), Delimiters.usualWidth(data)), "");
+            : Collections.nCopies(
+                data.stream().mapToInt(row -> row.cells().size()).max().orElseThrow(), "");
     if (header.size() > Limits.MAX_COLUMNS) {
       return new Refused("It is past the limit of " + Limits.MAX_COLUMNS + " columns.");
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skipprflink.config.DatePattern;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.decode.build.TextBuilder;
+import dev.skipprflink.job.decode.infer.FlatRecord;
 import dev.skipprflink.job.decode.json.Numeral;
 import dev.skipprflink.job.decode.rules.TimeParser;
 import dev.skipprflink.job.decode.rules.Value;
@@ -20,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * What the cells of one record mean. {@link #value} and the scanners ask the same questions of the
  * cell that was last selected, so they cannot disagree on what it is.
  */
-public final class CellReader {
+public final class CellReader implements FlatRecord {
   private static final Map<String, DatePattern> PATTERNS = new ConcurrentHashMap<>();
   private static final byte[][] TRUE = utf8(List.of("true", "TRUE", "True"));
   private static final byte[][] FALSE = utf8(List.of("false", "FALSE", "False"));
@@ -60,12 +61,15 @@ public final class CellReader {
   }
 
   /** How many cells there are up to the last that is not empty. */
-  public int filled() {
+  int filled() {
     return cells.filled();
   }
 
-  /** Moves to one of the {@link #filled} cells, and returns whether it is other than null. */
+  @Override
   public boolean select(int index) {
+    if (index >= cells.filled()) {
+      return false;
+    }
     cell = index;
     start = cells.start(index);
     end = cells.end(index);
@@ -93,22 +97,24 @@ public final class CellReader {
     return new Value.Untyped(text, new Value.Text(meant));
   }
 
+  @Override
   public boolean isTrue() {
     return isAnyOf(TRUE);
   }
 
+  @Override
   public boolean isFalse() {
     return isAnyOf(FALSE);
   }
 
-  /** The number, or null if the cell is none. */
+  @Override
   public Numeral number() {
     return start == end || (datesLookLikeNumbers && isoByPattern().isPresent())
         ? null
         : numbers.read(bytes, start, end, length);
   }
 
-  /** The kind of date or time, whose value is then {@link #timeBits}; or else {@code STRING}. */
+  @Override
   public ColumnType.Kind time() {
     if (pattern != null) {
       Optional<String> iso = isoByPattern();
@@ -119,6 +125,7 @@ public final class CellReader {
     return time.parse(bytes, start, end);
   }
 
+  /** The value of what {@link #time} last found. */
   long timeBits() {
     return time.value();
   }

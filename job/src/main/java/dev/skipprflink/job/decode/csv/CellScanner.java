@@ -85,9 +85,12 @@ final class CellScanner {
       }
       case LONG -> whole(in.number(), cell, row);
       case DOUBLE -> fraction(in.number(), builder, row);
+      case INT, FLOAT -> narrow(in.number(), kind, builder, row);
       case DECIMAL -> decimal(in.number(), cell, row);
       case BOOLEAN -> in.isTrue() ? set(builder, row, 1) : (in.isFalse() && set(builder, row, 0));
-      case DATE, TIMESTAMP, TIMESTAMPTZ -> in.time() == kind && set(builder, row, in.timeBits());
+      case DATE -> in.time() == kind && set(builder, row, in.timeBits());
+      case TIMESTAMP, TIMESTAMPTZ ->
+          in.time() == kind ? set(builder, row, in.timeBits()) : epoch(in.number(), builder, row);
       default -> false;
     };
   }
@@ -106,13 +109,32 @@ final class CellScanner {
     return number != null && number.convertToDouble() && set(builder, row, number.bits());
   }
 
+  private static boolean narrow(
+      Numeral number, ColumnType.Kind kind, ColumnBuilder builder, int row) {
+    return number != null
+        && (kind == ColumnType.Kind.FLOAT
+            ? number.convertToFloat()
+            : number.convertToLong() && (int) number.bits() == number.bits())
+        && set(builder, row, number.bits());
+  }
+
+  private static boolean epoch(Numeral number, ColumnBuilder builder, int row) {
+    return number != null && number.convertToEpochMicros() && set(builder, row, number.bits());
+  }
+
   private boolean decimal(Numeral number, int cell, int row) {
     if (number == null) {
       return false;
     }
+    DecimalBuilder builder = (DecimalBuilder) builders[cell];
+    ColumnType type = types[cell];
+    if (number.convertToUnscaled(type.precision(), type.scale())) {
+      builder.set(row, number.bits());
+      return true;
+    }
     Optional<BigInteger> unscaled =
-        Numbers.toUnscaled(number.literal(), types[cell].precision(), types[cell].scale());
-    unscaled.ifPresent(value -> ((DecimalBuilder) builders[cell]).set(row, value));
+        Numbers.toUnscaled(number.literal(), type.precision(), type.scale());
+    unscaled.ifPresent(value -> builder.set(row, value));
     return unscaled.isPresent();
   }
 

@@ -6,6 +6,7 @@ import dev.skipprflink.job.decode.BrokenLayout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.decode.RecordCursor;
 import dev.skipprflink.job.decode.build.TableBuilder;
+import dev.skipprflink.job.decode.infer.Inference;
 import dev.skipprflink.job.decode.rules.FailureCode;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Value;
@@ -21,7 +22,7 @@ final class CsvCursor implements RecordCursor {
   private final CellReader reader;
   private final int width;
 
-  /** The first byte of the header's first name if that is plain ASCII, to rule most rows out. */
+  /** The first byte of the header's first name or zero, to rule most rows out. */
   private final int headerInitial;
 
   private int start;
@@ -84,8 +85,8 @@ final class CsvCursor implements RecordCursor {
     }
     Map<String, Value> fields = new LinkedHashMap<>();
     for (int i = 0; i < width; i++) {
-      boolean present = i < cells.filled() && reader.select(i);
-      fields.put(layout.names().get(i), present ? reader.value() : new Value.Null());
+
+      fields.put(layout.names().get(i), reader.select(i) ? reader.value() : new Value.Null());
     }
     return new Value.Fields(fields);
   }
@@ -96,6 +97,11 @@ final class CsvCursor implements RecordCursor {
         && table
             .scanner(layout, CellScanner.class, any -> new CellScanner(layout.names(), any))
             .scan(reader, length());
+  }
+
+  @Override
+  public boolean isFamiliar(Inference inference) {
+    return inference.isFamiliar(layout.names(), reader);
   }
 
   /** Why the record is no row whatever the schema, or null. */

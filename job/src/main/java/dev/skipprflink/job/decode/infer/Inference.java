@@ -9,6 +9,7 @@ import dev.skipprflink.job.decode.rules.Value;
 import dev.skipprflink.job.schema.ColumnType.Kind;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -36,6 +37,11 @@ public final class Inference {
   /** A quick test: true only if the JSON record at the cursor need not be added. */
   public boolean isFamiliar(JsonCursor in) {
     return scanner.isFamiliar(in, root);
+  }
+
+  /** The same test for a flat record, whose cells have these keys. */
+  public boolean isFamiliar(List<String> keys, FlatRecord in) {
+    return FlatShapes.isFamiliar(keys, in, root, scanner);
   }
 
   /**

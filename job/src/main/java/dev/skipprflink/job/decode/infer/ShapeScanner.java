@@ -51,7 +51,7 @@ final class ShapeScanner {
   }
 
   /** Whether no value at all could add a column here, or change a type. */
-  private boolean isSettled(Shape shape) {
+  boolean isSettled(Shape shape) {
     if (shape.saved == null) {
       return shape.kind == Kind.STRING;
     }

@@ -170,7 +170,7 @@ public final class Numeral {
     return value.isPresent();
   }
 
-  boolean convertToFloat() {
+  public boolean convertToFloat() {
     if (compact && mantissa < POWERS[MAX_FLOAT_DIGITS] && Math.abs(exponent) <= MAX_EXACT_POWER) {
       double unit = exponent < 0 ? 1 / DOUBLE_POWERS[-exponent] : DOUBLE_POWERS[exponent];
       double guess = (double) mantissa * unit;
@@ -188,7 +188,7 @@ public final class Numeral {
   }
 
   /** Finds the unscaled value of a decimal, if it fits a long. False leaves the question open. */
-  boolean convertToUnscaled(int precision, int scale) {
+  public boolean convertToUnscaled(int precision, int scale) {
     int shift = scale + exponent;
     int room = Math.min(precision, MAX_DIGITS - 1) - shift;
     if (!compact || shift < 0 || room < 0 || mantissa >= POWERS[room]) {
@@ -198,7 +198,7 @@ public final class Numeral {
     return true;
   }
 
-  boolean convertToEpochMicros() {
+  public boolean convertToEpochMicros() {
     OptionalLong micros =
         !fraction && convertToLong() ? EpochTimes.toMicros(bits) : EpochTimes.toMicros(literal());
     bits = micros.orElse(0);

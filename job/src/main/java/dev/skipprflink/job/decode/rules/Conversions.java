@@ -19,7 +19,10 @@ final class Conversions {
   static Optional<Cell> convert(Value value, ColumnType type) {
     if (value instanceof Value.Untyped cell) {
       boolean takesText = type.equals(ColumnType.STRING) || type.equals(ColumnType.BINARY);
-      return convert(takesText ? new Value.Text(cell.text()) : cell.meaning(), type);
+      if (takesText) {
+        return convert(new Value.Text(cell.text()), type);
+      }
+      return isInDoubt(cell) ? Optional.empty() : convert(cell.meaning(), type);
     }
     return switch (type.kind()) {
       case STRING ->
@@ -71,10 +74,14 @@ final class Conversions {
         .isPresent();
   }
 
+  /** Whether this is text such as 1.234, which its file's notation does not take for a number. */
+  private static boolean isInDoubt(Value.Untyped cell) {
+    return cell.meaning() instanceof Value.Text text && Numbers.isLiteral(text.text());
+  }
+
   private static Optional<String> literal(Value value) {
     if (value instanceof Value.Untyped cell) {
-      // Text such as 1.234 was found to be no number in the notation of its file.
-      return cell.meaning() instanceof Value.Text ? Optional.empty() : literal(cell.meaning());
+      return isInDoubt(cell) ? Optional.empty() : literal(cell.meaning());
     }
     if (value instanceof Value.Numeric number) {
       return Optional.of(number.literal());
