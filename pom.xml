@@ -92,6 +92,11 @@
       </dependency>
       <dependency>
         <groupId>dev.skipprflink</groupId>
+        <artifactId>skippr-flink-connector-parquet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.skipprflink</groupId>
         <artifactId>skippr-flink-sql-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -23,6 +23,7 @@
     <module>file</module>
     <module>http</module>
     <module>iceberg</module>
+    <module>parquet</module>
     <module>stdin</module>
   </modules>
 </project>

@@ -38,6 +38,10 @@
     </dependency>
     <dependency>
       <groupId>dev.skipprflink</groupId>
+      <artifactId>skippr-flink-connector-parquet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.skipprflink</groupId>
       <artifactId>skippr-flink-sql-gateway</artifactId>
     </dependency>
     <dependency>

@@ -1,0 +1,137 @@
+package dev.skipprflink.connector.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.skipprflink.job.decode.Lines;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HexFormat;
+
+/** Lines of JSON in a growing array. Text is not checked here: the decoder refuses bad UTF-8. */
+final class JsonOut {
+  private static final int LONGEST_LONG = 20;
+  private static final int LONGEST_ESCAPE = 6;
+
+  /** Doubling this leads to a little over the megabyte at which a run of lines ends. */
+  private byte[] bytes = new byte[68];
+
+  private int size;
+  private int lineStart;
+
+  /** A name in quotes, and a colon. */
+  static byte[] key(String name) {
+    JsonOut out = new JsonOut().text(ByteBuffer.wrap(name.getBytes(UTF_8))).put(':');
+    return Arrays.copyOf(out.bytes, out.size);
+  }
+
+  byte[] array() {
+    return bytes;
+  }
+
+  /** The bytes of the lines that were ended. */
+  int linesSize() {
+    return lineStart;
+  }
+
+  void endLine() {
+    put('\n');
+    lineStart = size;
+  }
+
+  /** Keeps just enough of a line that is too long for the decoder to see that it is. */
+  void limitLine() {
+    size = Math.min(size, lineStart + Lines.MAX_LINE_BYTES + 2);
+  }
+
+  JsonOut put(char ascii) {
+    reserve(1);
+    bytes[size++] = (byte) ascii;
+    return this;
+  }
+
+  /** Ends an object or array in which a comma follows every member. */
+  void close(char bracket) {
+    if (bytes[size - 1] == ',') {
+      size--;
+    }
+    put(bracket);
+  }
+
+  /** Takes back the quote that ended a text. */
+  JsonOut reopenText() {
+    size--;
+    return this;
+  }
+
+  JsonOut raw(byte[] json) {
+    reserve(json.length);
+    System.arraycopy(json, 0, bytes, size, json.length);
+    size += json.length;
+    return this;
+  }
+
+  JsonOut ascii(String json) {
+    reserve(json.length());
+    for (int i = 0; i < json.length(); i++) {
+      bytes[size++] = (byte) json.charAt(i);
+    }
+    return this;
+  }
+
+  void number(long value) {
+    reserve(LONGEST_LONG);
+    size = NumberOutput.outputLong(value, bytes, size);
+  }
+
+  /** Exactly so many digits, with zeros in front. */
+  JsonOut digits(int value, int count) {
+    reserve(count);
+    for (int at = size + count - 1, rest = value; at >= size; at--, rest /= 10) {
+      bytes[at] = (byte) ('0' + rest % 10);
+    }
+    size += count;
+    return this;
+  }
+
+  void floating(double value) {
+    ascii(Double.isFinite(value) ? NumberOutput.toString(value, true) : "\"" + value + "\"");
+  }
+
+  void floating(float value) {
+    ascii(Float.isFinite(value) ? NumberOutput.toString(value, true) : "\"" + value + "\"");
+  }
+
+  JsonOut text(ByteBuffer utf8) {
+    put('"');
+    int end = utf8.position() + Math.min(utf8.remaining(), Lines.MAX_LINE_BYTES);
+    reserve(end - utf8.position());
+    for (int at = utf8.position(); at < end; at++) {
+      byte next = utf8.get(at);
+      if (next == '"' || next == '\\' || (next >= 0 && next < ' ')) {
+        reserve(LONGEST_ESCAPE + end - at);
+        escape(next);
+      } else {
+        bytes[size++] = next;
+      }
+    }
+    return put('"');
+  }
+
+  private void escape(byte character) {
+    put('\\');
+    switch (character) {
+      case '"', '\\' -> put((char) character);
+      case '\n' -> put('n');
+      case '\r' -> put('r');
+      case '\t' -> put('t');
+      default -> ascii("u00").ascii(HexFormat.of().toHexDigits(character));
+    }
+  }
+
+  private void reserve(int count) {
+    if (count > bytes.length - size) {
+      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, count), 2 * bytes.length));
+    }
+  }
+}
