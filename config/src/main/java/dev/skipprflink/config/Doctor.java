@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Reports on a loaded configuration. It opens no connection and reads no data. */
@@ -16,6 +17,12 @@ public final class Doctor {
 
   /** Checks the whole configuration, or only what the named pipeline uses. */
   public static List<Check> check(Config config, Optional<String> pipeline) {
+    return check(config, pipeline, name -> List.of());
+  }
+
+  /** {@code more} adds checks for each pipeline that can run. */
+  public static List<Check> check(
+      Config config, Optional<String> pipeline, Function<String, List<Check>> more) {
     Findings findings = config.findings();
     List<Check> checks = new ArrayList<>(sections(findings));
     if (pipeline.isPresent() && !findings.pipelines().containsKey(pipeline.get())) {
@@ -31,6 +38,7 @@ public final class Doctor {
       if (verdict.runnable().isPresent()) {
         boolean hasSink = verdict.runnable().get().sink().isPresent();
         checks.add(Check.passed(subject + (hasSink ? " (source+sink)" : " (source, WAL-only)")));
+        checks.addAll(more.apply(name));
       }
       for (Problem problem : verdict.problems()) {
         checks.add(Check.failed(subject + ": " + problem));

@@ -33,7 +33,8 @@ public final class QueryResult implements AutoCloseable {
     this.release = release;
   }
 
-  static QueryResult of(List<String> header, List<List<Object>> rows) {
+  /** A result whose rows are at hand. */
+  public static QueryResult of(List<String> header, List<List<Object>> rows) {
     Iterator<List<Object>> each = rows.iterator();
     return new QueryResult(
         header, Optional.empty(), () -> each.hasNext() ? each.next() : null, () -> {});

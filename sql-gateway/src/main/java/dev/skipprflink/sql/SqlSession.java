@@ -43,6 +43,9 @@ public final class SqlSession {
     if (statement instanceof Statement.ResetPipeline reset) {
       return reset(pipelines.get(reset.pipeline()));
     }
+    if (statement instanceof Statement.ShowAggregates show) {
+      return Aggregates.show(pipelines.get(show.pipeline()));
+    }
     if (statement instanceof Statement.Explain explain) {
       return explain(explain.query());
     }

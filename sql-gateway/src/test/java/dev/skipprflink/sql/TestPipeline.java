@@ -119,7 +119,8 @@ final class TestPipeline {
         null,
         new Routes(name, sink, Optional.empty()),
         new Pipeline.Buffer(1, Duration.ZERO),
-        Decoding.plain(table, TableNames.deadletters(name)));
+        Decoding.plain(table, TableNames.deadletters(name)),
+        null);
   }
 
   TestPipeline withSink(Optional<Destination> other) {

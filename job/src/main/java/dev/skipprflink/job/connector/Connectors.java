@@ -57,6 +57,7 @@ public final class Connectors {
             TableNames.rows(source.namespace().orElse(config.name())),
             TableNames.deadletters(config.name()),
             config.transform(),
-            config.schemaPolicy()));
+            config.schemaPolicy()),
+        config.maxDeadletterRatio().orElse(null));
   }
 }

@@ -26,6 +26,11 @@ public interface RecordSource<SplitT extends SourceSplit & Serializable> extends
     return Optional.empty();
   }
 
+  /** A deadletter's record, to be read as the source's settings say now. */
+  default Lines revise(Lines record) {
+    return record;
+  }
+
   /** Shows discovery some or all of the records, the same ones each time. Consumes nothing. */
   void sample(Consumer<Lines> sink);
 

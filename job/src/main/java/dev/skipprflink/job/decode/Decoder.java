@@ -1,120 +1,179 @@
 package dev.skipprflink.job.decode;
 
-import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.batch.RowBatch;
-import dev.skipprflink.job.decode.build.TableBuilder;
-import dev.skipprflink.job.decode.rules.Cell;
-import dev.skipprflink.job.decode.rules.Fit;
 import dev.skipprflink.job.decode.rules.Rejection;
+import dev.skipprflink.job.decode.rules.Value;
+import dev.skipprflink.job.log.Counts;
+import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.SchemaRegistry;
-import dev.skipprflink.job.schema.TableSchema;
+import dev.skipprflink.job.schema.Schemas;
 import java.time.Clock;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
- * Decodes JSON Lines into batches. Every line that is not blank becomes one row or one deadletter,
- * each kind in the order of the lines. For one thread at a time.
+ * Decodes records into batches. Every record becomes one row, one deadletter, or a row that a
+ * filter drops and counts. A table's rows keep the order of their records. For one thread at a
+ * time.
  *
- * <p>A batch goes out when it is full, when the schema changes, and on {@link #flush}. Whatever the
- * registry or the consumer throws is passed on, after which the decoder can only be closed.
+ * <p>A batch goes out when it is full, when the schema changes, when memory is short, and on {@link
+ * #flush}. Whatever the registry or the consumer throws is passed on, after which the decoder can
+ * only be closed.
  */
 public final class Decoder implements AutoCloseable {
-  private final String table;
-  private final SchemaRegistry schemas;
-  private final Consumer<RowBatch> out;
-  private Deadletters deadletters;
+  private static final int MAX_DECLARATIONS_REMEMBERED = 64;
 
-  private TableSchema schema;
-  private TableBuilder rows;
+  private final Decoding decoding;
+  private final SchemaRegistry registry;
+  private final Records records;
+  private final Deadletters deadletters;
+  private final TableWriters writers;
+  private final Set<List<Column>> declarations = new HashSet<>();
 
-  /** The change of schema made for the lines being decoded, or null. There is at most one. */
-  private LookAhead lookAhead;
+  /**
+   * Why records of the lines in hand got no columns; null until the schemas were evolved for them.
+   */
+  private Map<Integer, Rejection> refused;
 
   private boolean scanning = true;
   private long parsedLines;
+  private long count;
 
-  /** Makes a decoder that hands {@code out} the batches of both tables, to own. */
-  public Decoder(Decoding decoding, SchemaRegistry schemas, Clock clock, Consumer<RowBatch> out) {
-    this.table = decoding.table();
-    this.schemas = schemas;
-    this.out = out;
-    this.deadletters = new Deadletters(table, decoding.deadletterTable(), schemas, clock, out);
-    use(schemas.schema(table));
+  /** Makes a decoder that hands {@code out} the batches of all tables, to own. */
+  public Decoder(Decoding decoding, SchemaRegistry registry, Clock clock, Consumer<RowBatch> out) {
+    this.decoding = decoding;
+    this.registry = registry;
+    this.records = new Records(decoding.transform());
+    this.deadletters = new Deadletters(decoding, registry, clock, out);
+    this.writers = new TableWriters(decoding, registry, records, deadletters, out);
   }
 
-  /** Decodes the lines, whose bytes it neither changes nor keeps. */
+  /** Decodes the lines. It may keep their bytes until the next flush, and never changes them. */
   public void decode(Lines lines) {
-    checkOpen();
-    RecordCursor line = lines.layout().open(lines, Transform.Reshape.NONE);
-    for (int index = 0; line.next(); index++) {
-      if (!decodeLine(line, index)) {
-        evolve(lines, index);
-        decodeLine(line, index);
-      }
+    refused = null;
+    if (isNewDeclaration(lines.layout().declared())) {
+      lookAhead(lines, 0);
     }
-    lookAhead = null;
+    RecordCursor record = records.open(lines);
+    for (int ordinal = 0; record.next(); ordinal++) {
+      count++;
+      if (!scan(lines, record, ordinal)) {
+        parsedLines++;
+        parse(lines, record, ordinal);
+      }
+      writers.afterRecord();
+    }
+    writers.afterLines(lines);
   }
 
-  /** Hands on every row and deadletter so far. */
-  public void flush() {
-    checkOpen();
-    rows.batch().flush();
+  /** Adds a deadletter from before, as it is. */
+  public void keep(Deadletter deadletter) {
+    deadletters.keep(deadletter);
+  }
+
+  /** Hands on every row and deadletter so far, and returns the counts since the last flush. */
+  public Counts flush() {
+    writers.flush();
     deadletters.flush();
+    Counts counts = new Counts(count, writers.takeFiltered());
+    count = 0;
+    return counts;
+  }
+
+  /** Takes up what others have changed in the schemas, such as {@code metadata apply}. */
+  public void refresh() {
+    writers.use(registry.evolveAll(UnaryOperator.identity()));
   }
 
   /** Drops whatever was not flushed. */
   @Override
   public void close() {
-    rows = null;
-
-    deadletters = null;
+    writers.discard();
   }
 
-  /** Leaves every line to Jackson, to check the scanner against. */
-  void disableScanner() {
+  /** Leaves every record to the parser, to check the scanners against. */
+  public void disableScanner() {
     scanning = false;
   }
 
-  /** How many lines were left to Jackson. */
-  long parsedLines() {
+  /** How many records were left to the parser. */
+  public long parsedLines() {
     return parsedLines;
   }
 
-  /** Returns false, and adds nothing, if the line needs a change of schema that is yet to come. */
-  private boolean decodeLine(RecordCursor line, int index) {
-    if (scanning && line.scanInto(rows)) {
-      return true;
+  private boolean isNewDeclaration(List<Column> declared) {
+    if (declarations.size() > MAX_DECLARATIONS_REMEMBERED) {
+      declarations.clear();
     }
-    parsedLines++;
+    return !declared.isEmpty() && declarations.add(declared);
+  }
+
+  private boolean scan(Lines lines, RecordCursor record, int ordinal) {
+    List<String> namespace = scanning ? records.peekNamespace(record) : null;
+    TableWriter writer = namespace == null ? null : writers.of(namespace);
+    return writer != null && writer.scan(lines, record, ordinal);
+  }
+
+  private void parse(Lines lines, RecordCursor record, int ordinal) {
+    TableWriter writer = null;
     try {
-      Fit fit = Fit.of(line.parse(), rows.root());
-      if (fit.row().isEmpty() && lookAhead == null) {
-        return false;
+      Value.Fields parsed = record.parse();
+      List<String> namespace = records.namespace(parsed);
+      boolean triedAlone = false;
+      while (true) {
+        writer = writers.of(namespace);
+        if (writer != null && writer.add(parsed, lines, record.length(), ordinal)) {
+          return;
+        }
+        if (refused == null) {
+          lookAhead(lines, ordinal);
+        } else if (refused.containsKey(ordinal)) {
+          throw refused.get(ordinal);
+        } else if (triedAlone) {
+          throw Rejection.tooManyColumns();
+        } else {
+          // The look ahead takes short cuts, and may have passed this record over.
+          triedAlone = true;
+          evolve(
+              survey ->
+                  survey.add(parsed, lines.layout(), rejection -> refused.put(ordinal, rejection)),
+              false);
+        }
       }
-      Cell.Fields row = fit.row().orElseThrow(() -> lookAhead.rejectionOf(index));
-      rows.batch().add(row, line.length(), fit.cells());
     } catch (Rejection rejection) {
-      deadletters.add(line.raw(), rejection);
-    }
-    return true;
-  }
-
-  private void evolve(Lines lines, int from) {
-    lookAhead = LookAhead.evolve(schemas, table, lines, from);
-    if (!lookAhead.schema().equals(schema)) {
-      rows.batch().flush();
-      use(lookAhead.schema());
+      deadletters.add(writer == null ? decoding.table() : writer.table(), record.raw(), rejection);
     }
   }
 
-  private void use(TableSchema newSchema) {
-    schema = newSchema;
-    rows = new TableBuilder(table, newSchema, out);
+  /** Makes one change of the schemas, for all that the records from this one on need. */
+  private void lookAhead(Lines lines, int from) {
+    refused = new HashMap<>();
+    evolve(
+        survey -> survey.add(lines, from, (rejection, ordinal) -> refused.put(ordinal, rejection)),
+        true);
   }
 
-  private void checkOpen() {
-    if (rows == null) {
-      throw new IllegalStateException("The decoder of table " + table + " is closed");
-    }
+  private void evolve(Consumer<Survey> feed, boolean afresh) {
+    AtomicReference<Schemas> before = new AtomicReference<>();
+    Schemas after =
+        registry.evolveAll(
+            current -> {
+              // This runs again after a lost race.
+              before.set(current);
+              if (afresh) {
+                refused.clear();
+              }
+              Survey survey = new Survey(decoding, current, decoding.policy().autoApprove());
+              feed.accept(survey);
+              return survey.result();
+            });
+    SchemaLog.changes(decoding, before.get(), after);
+    writers.use(after);
   }
 }

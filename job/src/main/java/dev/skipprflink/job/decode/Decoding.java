@@ -2,7 +2,12 @@ package dev.skipprflink.job.decode;
 
 import dev.skipprflink.config.SchemaPolicy;
 import dev.skipprflink.config.Transform;
+import dev.skipprflink.job.schema.Schemas;
+import dev.skipprflink.job.schema.TableSchema;
 import java.io.Serializable;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /**
  * What a pipeline makes of its records.
@@ -15,5 +20,30 @@ public record Decoding(
   /** With no transform, and the default policy. */
   public static Decoding plain(String table, String deadletterTable) {
     return new Decoding(table, deadletterTable, Transform.NONE, SchemaPolicy.DEFAULT);
+  }
+
+  public boolean hasOps() {
+    return !transform.ops().isEmpty();
+  }
+
+  /** The columns that a table's records are read into. Without ops, they are the table's own. */
+  public TableSchema readSchema(Schemas schemas, String name) {
+    return hasOps() ? schemas.input(name) : schemas.table(name);
+  }
+
+  /** The schemas, with these in place of what {@link #readSchema} gives. */
+  public Schemas withReadSchemas(Schemas schemas, Map<String, TableSchema> changed) {
+    return hasOps()
+        ? schemas.with(new Schemas(Map.of(), changed, Map.of()))
+        : schemas.withTables(changed);
+  }
+
+  /** The tables that records have been read for, sorted. */
+  public SortedSet<String> namespaces(Schemas schemas) {
+    SortedSet<String> names = new TreeSet<>(schemas.tables().keySet());
+    names.addAll(schemas.inputs().keySet());
+    names.addAll(schemas.namespaces().values());
+    names.remove(deadletterTable);
+    return names;
   }
 }

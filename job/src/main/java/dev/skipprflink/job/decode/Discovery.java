@@ -1,19 +1,25 @@
 package dev.skipprflink.job.decode;
 
-import dev.skipprflink.config.Transform;
-import dev.skipprflink.job.decode.infer.Inference;
-import dev.skipprflink.job.decode.rules.Rejection;
-import dev.skipprflink.job.schema.TableSchema;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.Schemas;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.ObjIntConsumer;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
- * Infers a schema from a sample of JSON Lines. The same lines in the same order give the same
- * schema. It holds the sample in memory, so the caller bounds its size.
+ * Infers schemas from a sample. The same records in the same order give the same schemas. It holds
+ * the sample in memory, so the caller bounds its size.
  */
 public final class Discovery {
+  private final Decoding decoding;
   private final List<Lines> sample = new ArrayList<>();
+
+  public Discovery(Decoding decoding) {
+    this.decoding = decoding;
+  }
 
   /** Adds to the sample. The bytes are kept, and must not change afterwards. */
   public void add(Lines lines) {
@@ -23,31 +29,34 @@ public final class Discovery {
             : lines);
   }
 
-  /**
-   * Adds the columns that the sample needs to {@code saved}, in first-seen order. Saved columns
-   * keep their id, name and type, and a record that would be a deadletter adds nothing.
-   */
-  public TableSchema extend(TableSchema saved) {
-    Inference inference = new Inference(saved);
-    for (Lines lines : sample) {
-      feed(inference, lines, 0, (rejection, index) -> {});
-    }
-    TableSchema extended = inference.schema();
-    SchemaLog.newSiblings(saved, extended);
-    return extended;
+  public List<Lines> sample() {
+    return Collections.unmodifiableList(sample);
   }
 
-  /** Adds the remaining lines, and reports by its index each one that was found not to fit. */
-  static void feed(Inference inference, Lines lines, int from, ObjIntConsumer<Rejection> rejected) {
-    RecordCursor line = lines.layout().open(lines, Transform.Reshape.NONE);
-    for (int index = 0; line.next(); index++) {
-      if (index >= from && !line.isFamiliar(inference)) {
-        try {
-          inference.add(line.parse());
-        } catch (Rejection rejection) {
-          rejected.accept(rejection, index);
-        }
-      }
+  /**
+   * Adds the namespaces and columns that the sample needs, in first-seen order. Saved columns keep
+   * their id, name and type, and a record that would be a deadletter adds nothing.
+   */
+  public Schemas extend(Schemas saved) {
+    // Types that are declared are known, so those inputs come first, one declaration at a time.
+    Map<List<Column>, List<Lines>> byDeclaration =
+        sample.stream()
+            .collect(
+                Collectors.groupingBy(
+                    lines -> lines.layout().declared(), LinkedHashMap::new, Collectors.toList()));
+    List<Lines> undeclared = byDeclaration.remove(List.of());
+    Schemas schemas = saved;
+    for (List<Lines> declared : byDeclaration.values()) {
+      schemas = extend(schemas, declared);
     }
+    schemas = undeclared == null ? schemas : extend(schemas, undeclared);
+    SchemaLog.newSiblings(decoding, saved, schemas);
+    return schemas;
+  }
+
+  private Schemas extend(Schemas saved, List<Lines> part) {
+    Survey survey = new Survey(decoding, saved, true);
+    part.forEach(lines -> survey.add(lines, 0, (rejection, ordinal) -> {}));
+    return survey.result();
   }
 }

@@ -13,6 +13,6 @@ public record JsonLayout(boolean unwrapped) implements Layout {
 
   @Override
   public RecordCursor open(Lines lines, Transform.Reshape reshape) {
-    return new LineCursor(lines);
+    return new LineCursor(lines, reshape);
   }
 }

@@ -1,5 +1,6 @@
 package dev.skipprflink.job.decode;
 
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.decode.build.TableBuilder;
 import dev.skipprflink.job.decode.infer.Inference;
 import dev.skipprflink.job.decode.json.JsonCursor;
@@ -16,6 +17,7 @@ final class LineCursor implements RecordCursor {
   private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   private final Lines lines;
+  private final Transform.Reshape reshape;
   private JsonCursor json;
 
   /** Where in the lines the array under the cursor begins. */
@@ -29,8 +31,9 @@ final class LineCursor implements RecordCursor {
   private boolean onLine;
   private int row = -1;
 
-  LineCursor(Lines lines) {
+  LineCursor(Lines lines, Transform.Reshape reshape) {
     this.lines = lines;
+    this.reshape = reshape;
     byte[] bytes = lines.bytes();
     json = new JsonCursor(bytes);
     limit = Math.max(0, Math.min(lines.length(), bytes.length - JsonCursor.PADDING));
@@ -65,6 +68,12 @@ final class LineCursor implements RecordCursor {
     return table
         .scanner(RowScanner.class, RowScanner.class, any -> new RowScanner(any.root(), any.batch()))
         .scan(json, Lines.MAX_LINE_BYTES);
+  }
+
+  @Override
+  public String peek(FieldPath field) {
+    json.moveTo(contentStart);
+    return field.peek(json);
   }
 
   @Override
@@ -108,6 +117,6 @@ final class LineCursor implements RecordCursor {
     if (end - contentStart > Lines.MAX_LINE_BYTES) {
       throw BrokenLayout.TOO_LARGE.rejection();
     }
-    return RecordParser.parse(json.bytes(), contentStart, end);
+    return RecordParser.parse(json.bytes(), contentStart, end, reshape);
   }
 }

@@ -33,6 +33,14 @@ public interface RecordCursor {
     return false;
   }
 
+  /**
+   * The text of a field's value, found without parsing; null for any reason. It may be wrong only
+   * for a record that {@link #scanInto} declines.
+   */
+  default String peek(FieldPath field) {
+    return null;
+  }
+
   /** True only if adding the record to the inference would change nothing. */
   default boolean isFamiliar(Inference inference) {
     return false;

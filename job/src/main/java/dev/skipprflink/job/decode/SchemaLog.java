@@ -2,31 +2,50 @@ package dev.skipprflink.job.decode;
 
 import dev.skipprflink.job.decode.rules.Excerpts;
 import dev.skipprflink.job.schema.Column;
-import dev.skipprflink.job.schema.ColumnType.Kind;
+import dev.skipprflink.job.schema.ColumnType;
+import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the user what was added to a schema. */
+/** Tells the user what was added to the schemas. */
 final class SchemaLog {
   private static final Logger LOG = LoggerFactory.getLogger(SchemaLog.class);
 
   private SchemaLog() {}
 
-  static void newFields(TableSchema before, TableSchema after) {
-    if (after.lastId() > before.lastId() && LOG.isInfoEnabled()) {
-      after
-          .fieldPaths()
-          .forEach(
-              (id, path) -> {
-                if (id > before.lastId()) {
-                  LOG.info("Discovered new field: {}", Excerpts.of(path));
-                }
-              });
-    }
+  static void changes(Decoding decoding, Schemas before, Schemas after) {
+    forEachChange(
+        decoding,
+        before,
+        after,
+        (table, old) -> {
+          if (old.columns().isEmpty()) {
+            LOG.info("Discovered new namespace: {}", table);
+          }
+          decoding
+              .readSchema(after, table)
+              .fieldPaths()
+              .forEach(
+                  (id, path) -> {
+                    if (id > old.lastId()) {
+                      LOG.info("Discovered new field: {}", Excerpts.of(path));
+                    }
+                  });
+        });
+    newSiblings(decoding, before, after);
+  }
+
+  static void newSiblings(Decoding decoding, Schemas before, Schemas after) {
+    forEachChange(
+        decoding,
+        before,
+        after,
+        (table, old) -> newSiblings(old, decoding.readSchema(after, table)));
   }
 
   static void newSiblings(TableSchema before, TableSchema after) {
@@ -35,21 +54,35 @@ final class SchemaLog {
     }
   }
 
+  private static void forEachChange(
+      Decoding decoding, Schemas before, Schemas after, BiConsumer<String, TableSchema> action) {
+    Schemas changed = after.since(before);
+    for (String table : (decoding.hasOps() ? changed.inputs() : changed.tables()).keySet()) {
+      action.accept(table, decoding.readSchema(before, table));
+    }
+  }
+
   private static void newSiblings(List<Column> columns, String prefix, int lastOldId) {
     Map<String, Column> bySource = new HashMap<>();
     for (Column column : columns) {
       Column first = bySource.putIfAbsent(column.source(), column);
       if (first != null && column.id() > lastOldId) {
+        boolean fractions =
+            leaf(first).kind() == ColumnType.Kind.LONG
+                && leaf(column).kind() == ColumnType.Kind.DOUBLE;
         LOG.warn(
-            "Column '{}' holds whole numbers, so its fractions go to the new column '{}'",
+            "Column '{}' holds {} go to the new column '{}'",
             Excerpts.of(prefix + first.name()),
+            fractions
+                ? "whole numbers, so its fractions"
+                : "the type " + first.type() + ", so values of the type " + column.type(),
             Excerpts.of(prefix + column.name()));
       }
-      Column inner = column;
-      while (inner.kind() == Kind.ARRAY) {
-        inner = inner.element();
-      }
-      newSiblings(inner.children(), prefix + column.name() + ".", lastOldId);
+      newSiblings(leaf(column).children(), prefix + column.name() + ".", lastOldId);
     }
+  }
+
+  private static Column leaf(Column column) {
+    return column.kind() == ColumnType.Kind.ARRAY ? leaf(column.element()) : column;
   }
 }

@@ -8,6 +8,6 @@ import java.util.List;
 public record TypedLayout(List<Column> declared) implements Layout {
   @Override
   public RecordCursor open(Lines lines, Transform.Reshape reshape) {
-    return new LineCursor(lines);
+    return new LineCursor(lines, reshape);
   }
 }

@@ -2,7 +2,6 @@ package dev.skipprflink.job.ingest;
 
 import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.Pipeline;
-import dev.skipprflink.job.decode.Decoder;
 import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.flink.BarrierOperator;
 import dev.skipprflink.job.flink.JobFailures;
@@ -11,7 +10,6 @@ import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Position;
 import dev.skipprflink.job.log.Span;
 import dev.skipprflink.job.log.store.LogLocation;
-import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -22,7 +20,8 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
   private final LogLocation location;
   private final Decoding decoding;
 
-  private transient Decoder decoder;
+  private transient Intake intake;
+  private transient boolean pastBarrier;
   private transient Epoch epoch;
   private transient Map<String, Position> positions;
   private transient long sourceBytes;
@@ -35,27 +34,26 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
 
   @Override
   protected void process(EpochChunk value) {
-    if (decoder == null) {
+    if (intake == null) {
       epoch = value.epoch();
       positions = new HashMap<>();
-      decoder =
-          new Decoder(
-              decoding,
-              Log.open(location),
-              Clock.systemUTC(),
-              batch -> emit(new Decoded.Rows(epoch, batch)));
+      intake =
+          new Intake(decoding, Log.open(location), batch -> emit(new Decoded.Rows(epoch, batch)));
+    } else if (pastBarrier) {
+      intake.decoder().refresh();
     }
+    pastBarrier = false;
     Chunk chunk = value.chunk();
-    decoder.decode(chunk.lines());
+    intake.decoder().decode(chunk.lines());
     positions.merge(chunk.key(), chunk.position(), Position::merge);
     sourceBytes += chunk.position().spans().stream().mapToLong(Span::length).sum();
   }
 
   @Override
   protected void flush() {
-    if (decoder != null && !positions.isEmpty()) {
-      decoder.flush();
-      emit(new Decoded.Covered(epoch, positions, sourceBytes));
+    pastBarrier = true;
+    if (intake != null && !positions.isEmpty()) {
+      emit(new Decoded.Covered(epoch, positions, sourceBytes, intake.flush()));
       positions = new HashMap<>();
       sourceBytes = 0;
     }
@@ -63,8 +61,8 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
 
   @Override
   public void close() throws Exception {
-    if (decoder != null) {
-      JobFailures.cleanUp(decoder::close);
+    if (intake != null) {
+      JobFailures.cleanUp(intake::close);
     }
     super.close();
   }

@@ -23,7 +23,8 @@ sealed interface Decoded {
   record Rows(Epoch epoch, RowBatch batch) implements Decoded {}
 
   /** The source positions of all the rows since the last barrier. It comes just before the next. */
-  record Covered(Epoch epoch, Map<String, Position> positions, long sourceBytes)
+  record Covered(
+      Epoch epoch, Map<String, Position> positions, long sourceBytes, Intake.Figures figures)
       implements Decoded {}
 
   /** Only used when the two operators are not chained. */

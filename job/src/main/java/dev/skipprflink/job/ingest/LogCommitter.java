@@ -3,10 +3,12 @@ package dev.skipprflink.job.ingest;
 import dev.skipprflink.job.flink.BarrierOperator;
 import dev.skipprflink.job.flink.JobFailures;
 import dev.skipprflink.job.log.Change;
+import dev.skipprflink.job.log.Counts;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Position;
 import dev.skipprflink.job.log.Run;
 import dev.skipprflink.job.log.Slice;
+import dev.skipprflink.job.log.Totals;
 import dev.skipprflink.job.log.store.LogLocation;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,14 +58,26 @@ final class LogCommitter extends BarrierOperator<Change.RowsCommitted, Void> {
     List<Slice> slices = new ArrayList<>();
     Map<String, Position> positions = new TreeMap<>();
     long sourceBytes = 0;
+    Counts counts = Counts.NONE;
+    List<Totals> totals = new ArrayList<>();
     for (Change.RowsCommitted written : pending) {
       slices.addAll(written.slices());
       written
           .positions()
           .forEach((key, position) -> positions.merge(key, position, Position::merge));
       sourceBytes += written.sourceBytes();
+      counts = counts.plus(written.counts());
+      totals.addAll(written.totals());
     }
-    log.commit(new Change.RowsCommitted(pending.get(0).epoch(), slices, positions, sourceBytes));
+    log.commit(
+        new Change.RowsCommitted(
+            pending.get(0).epoch(),
+            slices,
+            positions,
+            sourceBytes,
+            counts,
+            Totals.sum(totals),
+            null));
     pending.clear();
   }
 

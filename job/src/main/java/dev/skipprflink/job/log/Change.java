@@ -1,10 +1,13 @@
 package dev.skipprflink.job.log;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** What an entry says. The names of these records' components are part of the stored format. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -13,6 +16,8 @@ import java.util.Map;
   @JsonSubTypes.Type(name = "rows", value = Change.RowsCommitted.class),
   @JsonSubTypes.Type(name = "end", value = Change.RunEnded.class),
   @JsonSubTypes.Type(name = "schema", value = Change.SchemaChanged.class),
+  @JsonSubTypes.Type(name = "schemas", value = Change.SchemasChanged.class),
+  @JsonSubTypes.Type(name = "aggregate", value = Change.AggregateBuilt.class),
   @JsonSubTypes.Type(name = "reclaim", value = Change.Reclaimed.class),
   @JsonSubTypes.Type(name = "reset", value = Change.Reset.class)
 })
@@ -20,15 +25,42 @@ public sealed interface Change {
   /** Fences every earlier epoch. */
   record EpochStarted(Epoch epoch) implements Change {}
 
-  /** Commits slices of synced segments, and the source positions whose records they hold. */
+  /**
+   * Commits slices of synced segments, and the source positions whose records they hold.
+   *
+   * @param totals what these rows add to each aggregate. One that is not listed is forgotten.
+   * @param closing null, unless these rows come of replaying or purging deadletters
+   */
   record RowsCommitted(
-      Epoch epoch, List<Slice> slices, Map<String, Position> positions, long sourceBytes)
-      implements Change {}
+      Epoch epoch,
+      List<Slice> slices,
+      Map<String, Position> positions,
+      long sourceBytes,
+      Counts counts,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Totals> totals,
+      @JsonInclude(JsonInclude.Include.NON_NULL) Closing closing)
+      implements Change {
+    public RowsCommitted {
+      counts = Objects.requireNonNullElse(counts, Counts.NONE);
+      totals = Objects.requireNonNullElse(totals, List.of());
+    }
+
+    public RowsCommitted(
+        Epoch epoch, List<Slice> slices, Map<String, Position> positions, long sourceBytes) {
+      this(epoch, slices, positions, sourceBytes, Counts.NONE, List.of(), null);
+    }
+  }
 
   /** The run will commit no more rows. Tells delivery to drain, and fences the run's epoch. */
   record RunEnded(Run run) implements Change {}
 
   record SchemaChanged(String table, TableSchema schema) implements Change {}
+
+  /** Adds or replaces these, and leaves the other schemas as they are. */
+  record SchemasChanged(Schemas changed) implements Change {}
+
+  /** An aggregate's totals over all rows so far. */
+  record AggregateBuilt(Totals totals) implements Change {}
 
   /** Forgets the table's commits up to and with this entry number, because they are delivered. */
   record Reclaimed(String table, long through) implements Change {}

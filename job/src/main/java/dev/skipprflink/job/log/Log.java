@@ -4,6 +4,7 @@ import dev.skipprflink.config.TransientException;
 import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.log.store.LogLocation;
 import dev.skipprflink.job.schema.SchemaRegistry;
+import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableSchema;
 import java.io.IOException;
 import java.util.Map;
@@ -86,6 +87,11 @@ public final class Log implements SchemaRegistry {
                     + location.describe()
                     + ". Run the command again.");
           }
+          if (rows.closing() != null
+              && state.table(rows.closing().table()).closedThrough() != rows.closing().after()) {
+            throw new TransientException(
+                "Another command has replayed or purged these deadletters in the meantime. Run the command again.");
+          }
           // An entry that cannot be folded would make the log unreadable, so try the fold first.
           rows.positions()
               .forEach(
@@ -110,21 +116,31 @@ public final class Log implements SchemaRegistry {
   }
 
   @Override
-  public TableSchema schema(String table) {
-    return state().table(table).schema();
+  public Schemas schemas() {
+    return state().schemas();
   }
 
   @Override
-  public TableSchema evolve(String table, UnaryOperator<TableSchema> change) {
+  public Schemas evolveAll(UnaryOperator<Schemas> change) {
     append(
         state -> {
-          TableSchema current = state.table(table).schema();
-          TableSchema next = change.apply(current);
-          return next.equals(current)
+          Schemas changed = change.apply(state.schemas());
+          return changed.equals(state.schemas())
               ? Optional.empty()
-              : Optional.of(new Change.SchemaChanged(table, next));
+              : Optional.of(new Change.SchemasChanged(changed.since(state.schemas())));
         });
-    return schema(table);
+    return schemas();
+  }
+
+  /**
+   * Stores an aggregate's totals, unless the log no longer has the number of rows that they cover.
+   */
+  public void storeAggregate(Totals totals, long totalRows) {
+    append(
+        state ->
+            state.totalRows() == totalRows
+                ? Optional.of(new Change.AggregateBuilt(totals))
+                : Optional.empty());
   }
 
   /** Starts over: see {@link Change.Reset}. */

@@ -1,11 +1,15 @@
 package dev.skipprflink.job.log;
 
+import dev.skipprflink.config.Transform;
+import dev.skipprflink.job.schema.Schemas;
+import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -17,6 +21,9 @@ public final class LogState {
   /** For each segment, how many slices of it are still held. Tables share segments. */
   private final Map<String, Integer> heldSlices = new HashMap<>();
 
+  private final Map<String, Totals.Sum> aggregates = new TreeMap<>();
+  private Schemas schemas;
+  private Counts counts;
   private String logId;
   private EntryRef head;
   private Epoch epoch;
@@ -43,6 +50,11 @@ public final class LogState {
               tables.put(name, new TableState(table));
               table.commits().forEach(commit -> hold(commit.slices()));
             });
+    Map<String, TableSchema> tableSchemas = new HashMap<>();
+    tables.forEach((name, table) -> tableSchemas.put(name, table.schema()));
+    schemas = new Schemas(tableSchemas, summary.inputs(), summary.namespaces());
+    counts = summary.counts();
+    summary.totals().forEach(this::startAggregate);
   }
 
   /** Empty until the log has an entry. */
@@ -84,6 +96,35 @@ public final class LogState {
     return sourceBytes;
   }
 
+  public Schemas schemas() {
+    return schemas;
+  }
+
+  /** What was counted of the source's records since the last reset. */
+  public Counts counts() {
+    return counts;
+  }
+
+  /** The totals, if they have been kept for just this aggregate over all rows so far. */
+  public Optional<Totals> totals(Transform.Aggregate aggregate) {
+    return Optional.ofNullable(aggregates.get(aggregate.id()))
+        .filter(sum -> sum.aggregate().equals(aggregate))
+        .map(Totals.Sum::totals);
+  }
+
+  /** All rows committed since the last reset, without deadletters. */
+  public long totalRows() {
+    return tables.entrySet().stream()
+        .filter(table -> !TableNames.isDeadletters(table.getKey()))
+        .mapToLong(table -> table.getValue().totalRows())
+        .sum();
+  }
+
+  /** Whether the newest epoch may still commit. */
+  public boolean isWriting() {
+    return !runEnded;
+  }
+
   boolean isSuperseded(Run run) {
     return !epoch.run().equals(run) && epoch.run().number() >= run.number();
   }
@@ -121,7 +162,11 @@ public final class LogState {
     } else if (change instanceof Change.RunEnded ended) {
       end(ended.run());
     } else if (change instanceof Change.SchemaChanged changed) {
-      storedTable(changed.table()).setSchema(changed.schema());
+      changeSchemas(Schemas.NONE.withTables(Map.of(changed.table(), changed.schema())));
+    } else if (change instanceof Change.SchemasChanged changed) {
+      changeSchemas(changed.changed());
+    } else if (change instanceof Change.AggregateBuilt built) {
+      startAggregate(built.totals());
     } else if (change instanceof Change.Reclaimed reclaimed) {
       release(storedTable(reclaimed.table()).reclaim(reclaimed.through()));
     } else {
@@ -146,15 +191,57 @@ public final class LogState {
         stored,
         new TreeMap<>(positions),
         sourceBytes,
-        releasedSegments);
+        releasedSegments,
+        schemas.inputs(),
+        schemas.namespaces(),
+        counts,
+        aggregates.values().stream().map(Totals.Sum::totals).toList());
+  }
+
+  private void changeSchemas(Schemas changed) {
+    schemas = schemas.with(changed);
+    changed.tables().forEach((name, schema) -> storedTable(name).setSchema(schema));
+  }
+
+  private void startAggregate(Totals totals) {
+    aggregates.put(totals.aggregate().id(), new Totals.Sum(totals));
+  }
+
+  /**
+   * Totals that missed some rows would be wrong for ever, so they are dropped, to be built again.
+   */
+  private void advanceAggregates(List<Totals> added) {
+    aggregates
+        .values()
+        .removeIf(
+            sum -> {
+              Optional<Totals> own =
+                  added.stream()
+                      .filter(totals -> totals.aggregate().equals(sum.aggregate()))
+                      .findFirst();
+              own.ifPresent(sum::add);
+              return own.isEmpty();
+            });
   }
 
   private void commit(Entry entry, Change.RowsCommitted rows) {
+    Closing closing = rows.closing();
     rows.slices().stream()
         .collect(Collectors.groupingBy(Slice::table))
         .forEach(
-            (table, slices) ->
-                storedTable(table).add(new Commit(entry.ref(), entry.timeMillis(), slices)));
+            (table, slices) -> {
+              boolean again = closing != null && closing.table().equals(table);
+              storedTable(table)
+                  .add(
+                      new Commit(
+                          entry.ref(), entry.timeMillis(), slices, again && closing.hasSink()),
+                      !again);
+            });
+    if (closing != null) {
+      storedTable(closing.table()).close(closing.through());
+    }
+    counts = counts.plus(rows.counts());
+    advanceAggregates(rows.totals());
     hold(rows.slices());
     rows.positions().forEach((key, position) -> positions.merge(key, position, Position::merge));
     sourceBytes += rows.sourceBytes();
@@ -172,7 +259,12 @@ public final class LogState {
     resetEntry = entry.number();
     overruledMarkers = reset.markers();
     tables.replaceAll((name, table) -> new TableState(Summary.Table.empty(table.schema())));
-    reset.schemas().forEach((name, schema) -> storedTable(name).setSchema(schema));
+    // A destination's columns are what came out of the ops, so they say nothing of what goes in.
+    Map<String, TableSchema> inputs = new HashMap<>();
+    reset.schemas().keySet().forEach(name -> inputs.put(name, TableSchema.EMPTY));
+    changeSchemas(new Schemas(reset.schemas(), inputs, Map.of()));
+    aggregates.clear();
+    counts = Counts.NONE;
     heldSlices.clear();
     positions.clear();
     sourceBytes = 0;

@@ -1,6 +1,7 @@
 package dev.skipprflink.job.log;
 
 import dev.skipprflink.job.log.store.BlobStore;
+import dev.skipprflink.job.schema.TableNames;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
@@ -27,7 +28,12 @@ public final class Reclaimer {
   public boolean reclaim(String table, long deliveredThrough) {
     try {
       deleteReleased();
-      long through = deliveredThrough;
+      // Delivery does not close a deadletter: it stays until it is replayed or purged.
+      long due =
+          TableNames.isDeadletters(table)
+              ? log.refresh().table(table).closedAndDeliveredThrough(deliveredThrough)
+              : deliveredThrough;
+      long through = due;
       for (Pin.Lease lease : Pin.live(log.location(), clock)) {
         if (lease.table().equals(table)) {
           through = Math.min(through, lease.after());
@@ -35,7 +41,7 @@ public final class Reclaimer {
       }
       log.forget(table, through);
       deleteReleased();
-      return !log.state().table(table).hasCommitsThrough(deliveredThrough);
+      return !log.state().table(table).hasCommitsThrough(due);
     } catch (IOException e) {
       throw log.cannot("clean up", e);
     }

@@ -3,6 +3,7 @@ package dev.skipprflink.job.log;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** A {@link LogState} as it is stored: the fold of all entries up to and with {@code head}. */
 record Summary(
@@ -15,15 +16,43 @@ record Summary(
     Map<String, Table> tables,
     Map<String, Position> positions,
     long sourceBytes,
-    List<String> releasedSegments) {
+    List<String> releasedSegments,
+    Map<String, TableSchema> inputs,
+    Map<String, String> namespaces,
+    Counts counts,
+    List<Totals> totals) {
+  Summary {
+    inputs = Objects.requireNonNullElse(inputs, Map.of());
+    namespaces = Objects.requireNonNullElse(namespaces, Map.of());
+    counts = Objects.requireNonNullElse(counts, Counts.NONE);
+    totals = Objects.requireNonNullElse(totals, List.of());
+  }
 
   static final Summary EMPTY =
       new Summary(
-          "", EntryRef.NONE, Epoch.NONE, true, 0, Map.of(), Map.of(), Map.of(), 0, List.of());
+          "",
+          EntryRef.NONE,
+          Epoch.NONE,
+          true,
+          0,
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          0,
+          List.of(),
+          Map.of(),
+          Map.of(),
+          Counts.NONE,
+          List.of());
 
-  record Table(TableSchema schema, List<Commit> commits, EntryRef reclaimed, long totalRows) {
+  record Table(
+      TableSchema schema,
+      List<Commit> commits,
+      EntryRef reclaimed,
+      long totalRows,
+      long closedThrough) {
     static Table empty(TableSchema schema) {
-      return new Table(schema, List.of(), EntryRef.NONE, 0);
+      return new Table(schema, List.of(), EntryRef.NONE, 0, 0);
     }
   }
 }

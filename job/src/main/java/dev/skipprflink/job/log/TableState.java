@@ -12,11 +12,13 @@ public final class TableState {
   private TableSchema schema;
   private EntryRef reclaimed;
   private long totalRows;
+  private long closedThrough;
 
   TableState(Summary.Table stored) {
     schema = stored.schema();
     reclaimed = stored.reclaimed();
     totalRows = stored.totalRows();
+    closedThrough = stored.closedThrough();
     stored.commits().forEach(commit -> commits.put(commit.entry().number(), commit));
   }
 
@@ -24,9 +26,33 @@ public final class TableState {
     return schema;
   }
 
-  /** The commits with a higher entry number that the log still holds, oldest first. */
+  /** The commits with a higher entry number that a destination is to get, oldest first. */
   public List<Commit> commitsAfter(long entryNumber) {
-    return List.copyOf(commits.tailMap(entryNumber, false).values());
+    return commits.tailMap(entryNumber, false).values().stream()
+        .filter(commit -> !commit.carried())
+        .toList();
+  }
+
+  /** Of the deadletter table: the commits that were neither replayed nor purged, oldest first. */
+  public List<Commit> openCommits() {
+    return List.copyOf(commits.tailMap(closedThrough, false).values());
+  }
+
+  /** Of the deadletter table: the commits up to and with this entry number are closed. */
+  public long closedThrough() {
+    return closedThrough;
+  }
+
+  /** How far the deadletter table can be reclaimed: closed, and delivered if it is to be. */
+  long closedAndDeliveredThrough(long deliveredThrough) {
+    List<Commit> undelivered = commitsAfter(deliveredThrough);
+    return undelivered.isEmpty()
+        ? closedThrough
+        : Math.min(closedThrough, undelivered.get(0).entry().number() - 1);
+  }
+
+  void close(long through) {
+    closedThrough = through;
   }
 
   /** The number of the last commit that was delivered and removed from the log, or zero. */
@@ -39,10 +65,12 @@ public final class TableState {
     return totalRows;
   }
 
-  /** Whether the entry is the last reclaimed commit, or a later one. */
+  /** Whether the entry is the last reclaimed commit, a later one, or a closed one. */
   boolean knows(EntryRef entry) {
     Commit commit = commits.get(entry.number());
-    return entry.equals(commit == null ? reclaimed : commit.entry());
+    return commit == null
+        ? entry.equals(reclaimed) || entry.number() <= closedThrough
+        : entry.equals(commit.entry());
   }
 
   boolean hasCommitsThrough(long entryNumber) {
@@ -53,9 +81,10 @@ public final class TableState {
     this.schema = schema;
   }
 
-  void add(Commit commit) {
+  /** {@code fresh}: whether its rows are new to the table. */
+  void add(Commit commit, boolean fresh) {
     commits.put(commit.entry().number(), commit);
-    totalRows += commit.rows();
+    totalRows += fresh ? commit.rows() : 0;
   }
 
   /** Removes and returns the commits up to and with this entry number. */
@@ -63,13 +92,15 @@ public final class TableState {
     Map<Long, Commit> delivered = commits.headMap(through, true);
     List<Commit> removed = List.copyOf(delivered.values());
     delivered.clear();
-    if (!removed.isEmpty()) {
+    // No destination is behind for lacking deadletters that are closed.
+    if (!removed.isEmpty() && through > closedThrough) {
       reclaimed = removed.get(removed.size() - 1).entry();
     }
     return removed;
   }
 
   Summary.Table toSummary() {
-    return new Summary.Table(schema, commitsAfter(0), reclaimed, totalRows);
+    return new Summary.Table(
+        schema, List.copyOf(commits.values()), reclaimed, totalRows, closedThrough);
   }
 }

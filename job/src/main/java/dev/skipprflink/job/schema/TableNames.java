@@ -4,6 +4,8 @@ import java.util.Locale;
 
 /** How a pipeline's tables are named, in SQL and in every destination. */
 public final class TableNames {
+  private static final String DEADLETTER_PREFIX = "_dl_";
+
   private TableNames() {}
 
   /** The table that a pipeline's rows land in by default. */
@@ -17,6 +19,10 @@ public final class TableNames {
   }
 
   public static String deadletters(String pipeline) {
-    return "_dl_" + rows(pipeline);
+    return DEADLETTER_PREFIX + rows(pipeline);
+  }
+
+  public static boolean isDeadletters(String table) {
+    return table.startsWith(DEADLETTER_PREFIX);
   }
 }

@@ -46,9 +46,9 @@ record CsvFile(Load load, List<String> notes) {
     CsvSniffer.Found found = (CsvSniffer.Found) sniff(bytes, keys);
     int start = found.dataStart();
     Lines lines = lines(bytes, found.layout()).part(start, bytes.length - start, start);
-    Discovery discovery = new Discovery();
-    discovery.add(lines);
-    return new CsvFile(Load.into(discovery.extend(saved)).decode(lines), found.notes());
+
+    return new CsvFile(
+        Load.into(Load.discover(saved, List.of(lines))).decode(lines), found.notes());
   }
 
   static Lines lines(byte[] bytes, Layout layout) {

@@ -12,6 +12,7 @@ import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Value;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
+import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -221,9 +222,9 @@ class CsvPropertyTest {
   }
 
   private static TableSchema discovered(Lines lines, Random random) {
-    Discovery discovery = new Discovery();
+    Discovery discovery = new Discovery(Load.PLAIN);
     discovery.add(lines.part(0, random.nextInt(lines.length() / 3), 0));
-    return discovery.extend(TableSchema.EMPTY);
+    return discovery.extend(Schemas.NONE).table(Load.TABLE);
   }
 
   private static <T> T pick(Random random, List<T> choices) {

@@ -18,7 +18,7 @@ class DeadlettersTest {
             .decode("{`id`:2}", "{`id`:`x`}\r", "{`id`:3}");
 
     assertThat(load.rowTexts()).containsExactly("{id=1}", "{id=2}", "{id=3}");
-    assertThat(load.registry.schema(Load.DEADLETTERS)).isEqualTo(Deadletters.SCHEMA);
+    assertThat(load.registry.schema(Load.DEADLETTERS)).isEqualTo(Deadletter.SCHEMA);
     assertThat(load.deadletters)
         .containsExactly(
             Map.of(

@@ -65,10 +65,11 @@ class DiscoveryTest {
   @Test
   void onlyWholeLinesInUseAreSampled() {
     byte[] bytes = Load.json("{`a`:1}", "{`past the length`:1}");
-    Discovery discovery = new Discovery();
-    discovery.add(new Lines("uri", "key", 0, bytes, 8, JsonLayout.LINES));
-    discovery.add(new Lines("uri", "key", 8, Load.json("{`cut`:1}"), 9, BrokenLayout.TOO_LARGE));
+    List<Lines> sample =
+        List.of(
+            new Lines("uri", "key", 0, bytes, 8, JsonLayout.LINES),
+            new Lines("uri", "key", 8, Load.json("{`cut`:1}"), 9, BrokenLayout.TOO_LARGE));
 
-    assertThat(describe(discovery.extend(TableSchema.EMPTY))).isEqualTo("a:long");
+    assertThat(describe(discover(TableSchema.EMPTY, sample))).isEqualTo("a:long");
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableSchema;
 import java.time.Clock;
 import java.time.Duration;
@@ -33,23 +34,27 @@ import org.apache.arrow.vector.util.ValueVectorUtility;
 final class Load {
   static final String TABLE = "events";
   static final String DEADLETTERS = "_dl_events";
+  static final Decoding PLAIN = Decoding.plain(TABLE, DEADLETTERS);
   static final Instant NOW = Instant.parse("2031-03-09T10:15:30.123Z");
 
   final MemoryRegistry registry;
   final Decoder decoder;
   final List<Map<String, Object>> rows = new ArrayList<>();
   final List<Map<String, Object>> deadletters = new ArrayList<>();
+
+  /** The table of each of the rows. */
+  final List<String> tables = new ArrayList<>();
+
   final List<Integer> batchSizes = new ArrayList<>();
   private long offset;
 
   Load(MemoryRegistry registry) {
+    this(registry, PLAIN);
+  }
+
+  Load(MemoryRegistry registry, Decoding decoding) {
     this.registry = registry;
-    this.decoder =
-        new Decoder(
-            Decoding.plain(TABLE, DEADLETTERS),
-            registry,
-            Clock.fixed(NOW, ZoneOffset.UTC),
-            this::collect);
+    this.decoder = new Decoder(decoding, registry, Clock.fixed(NOW, ZoneOffset.UTC), this::collect);
   }
 
   static Load into(TableSchema schema) {
@@ -64,9 +69,13 @@ final class Load {
   }
 
   static TableSchema discover(TableSchema saved, String... sample) {
-    Discovery discovery = new Discovery();
-    discovery.add(lines(0, json(sample)));
-    return discovery.extend(saved);
+    return discover(saved, List.of(lines(0, json(sample))));
+  }
+
+  static TableSchema discover(TableSchema saved, List<Lines> sample) {
+    Discovery discovery = new Discovery(PLAIN);
+    sample.forEach(discovery::add);
+    return discovery.extend(Schemas.NONE.withTables(Map.of(TABLE, saved))).table(TABLE);
   }
 
   /** The lines as bytes, with double quotes for their backticks. */
@@ -132,11 +141,14 @@ final class Load {
       assertThat(registry.schema(batch.table()).columns())
           .hasSizeGreaterThanOrEqualTo(batch.vectors().getFieldVectors().size());
       batch.vectors().getFieldVectors().forEach(ValueVectorUtility::validateFull);
-      boolean isRows = batch.table().equals(TABLE);
+      boolean isRows = !batch.table().equals(DEADLETTERS);
       if (isRows) {
         batchSizes.add(batch.rowCount());
       }
       for (int row = 0; row < batch.rowCount(); row++) {
+        if (isRows) {
+          tables.add(batch.table());
+        }
         (isRows ? rows : deadletters).add(fields(batch.vectors().getFieldVectors(), row));
       }
     }

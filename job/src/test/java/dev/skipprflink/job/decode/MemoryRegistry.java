@@ -1,29 +1,22 @@
 package dev.skipprflink.job.decode;
 
-import dev.skipprflink.job.schema.SchemaRegistry;
-import dev.skipprflink.job.schema.TableSchema;
-import java.util.HashMap;
-import java.util.Map;
+import dev.skipprflink.job.schema.MemorySchemas;
+import dev.skipprflink.job.schema.Schemas;
 import java.util.function.UnaryOperator;
 
 /** Schemas in memory, with a count of the changes that would have been stored. */
-final class MemoryRegistry implements SchemaRegistry {
-  private final Map<String, TableSchema> schemas = new HashMap<>();
+public final class MemoryRegistry extends MemorySchemas {
   private int stores;
 
-  @Override
-  public TableSchema schema(String table) {
-    return schemas.getOrDefault(table, TableSchema.EMPTY);
+  public MemoryRegistry() {
+    super(Schemas.NONE);
   }
 
   @Override
-  public TableSchema evolve(String table, UnaryOperator<TableSchema> change) {
-    TableSchema changed = change.apply(schema(table));
-    if (!changed.equals(schema(table))) {
-      schemas.put(table, changed);
-      stores++;
-    }
-    return changed;
+  public Schemas evolveAll(UnaryOperator<Schemas> change) {
+    Schemas before = schemas();
+    stores += super.evolveAll(change).equals(before) ? 0 : 1;
+    return schemas();
   }
 
   int stores() {

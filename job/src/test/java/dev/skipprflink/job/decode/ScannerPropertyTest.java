@@ -3,8 +3,10 @@ package dev.skipprflink.job.decode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.decode.infer.Inference;
 import dev.skipprflink.job.decode.rules.Rejection;
+import dev.skipprflink.job.decode.rules.Siblings;
 import dev.skipprflink.job.schema.TableSchema;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
@@ -57,16 +59,14 @@ class ScannerPropertyTest {
       boolean odd = seed % 2 == 0;
       Lines sample =
           Load.lines(0, lines(() -> odd ? random.oddLine(schema) : random.ordinaryLine(schema)));
-      Discovery discovery = new Discovery();
-      discovery.add(sample);
 
       Inference parsingAll = new Inference(saved);
       int accepted = 0;
-      for (LineCursor line = new LineCursor(sample); line.next(); ) {
+      for (LineCursor line = new LineCursor(sample, Transform.Reshape.NONE); line.next(); ) {
         accepted += accepts(parsingAll, line) ? 1 : 0;
       }
 
-      TableSchema discovered = discovery.extend(saved);
+      TableSchema discovered = Load.discover(saved, List.of(sample));
       assertThat(discovered).as("seed %d", seed).isEqualTo(parsingAll.schema());
       Load load = Load.into(discovered).decode(sample.bytes());
       assertThat(load.rows).as("seed %d", seed).hasSize(accepted);
@@ -76,7 +76,7 @@ class ScannerPropertyTest {
 
   private static boolean accepts(Inference inference, LineCursor line) {
     try {
-      inference.add(line.parse());
+      inference.add(Siblings.route(line.parse(), inference.savedRoot(), false));
       return true;
     } catch (Rejection rejection) {
       return false;

@@ -75,7 +75,7 @@ class SchemaPageTest {
             table("| Column |").stream()
                 .map(row -> code(row.get(0)).get(0) + ":" + row.get(1))
                 .collect(Collectors.joining(", ")))
-        .isEqualTo(Load.describe(Deadletters.SCHEMA));
+        .isEqualTo(Load.describe(Deadletter.SCHEMA));
     assertThat(table("| Code |"))
         .extracting(row -> FailureCode.valueOf(code(row.get(0)).get(0)))
         .containsExactly(FailureCode.values());

@@ -3,15 +3,18 @@ package dev.skipprflink.job.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.batch.ArrowSchemas;
 import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.decode.JsonLayout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.flink.CodecType;
+import dev.skipprflink.job.log.Counts;
 import dev.skipprflink.job.log.Epoch;
 import dev.skipprflink.job.log.Position;
 import dev.skipprflink.job.log.Run;
+import dev.skipprflink.job.log.Totals;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableSchema;
@@ -69,7 +72,19 @@ class CodecsTest {
 
   @Test
   void positionsKeepTheirSpansAndNotes() throws IOException {
-    Decoded covered = new Decoded.Covered(EPOCH, Map.of("a", POSITION), 4);
+    Decoded covered =
+        new Decoded.Covered(
+            EPOCH,
+            Map.of("a", POSITION),
+            4,
+            new Intake.Figures(
+                new Counts(3, 1),
+                List.of(
+                    new Totals(
+                        new Transform.Aggregate(
+                            "a", List.of("k"), List.of(new Transform.Measure("n", true, "v"))),
+                        List.of(new Totals.Row(Arrays.asList((String) null), List.of("1.5"))),
+                        false))));
     assertThat(sent(Decoded.TYPE, covered)).isEqualTo(covered);
   }
 

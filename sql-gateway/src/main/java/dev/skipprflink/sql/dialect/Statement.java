@@ -8,6 +8,8 @@ public sealed interface Statement {
 
   record ResetPipeline(String pipeline) implements Statement {}
 
+  record ShowAggregates(String pipeline) implements Statement {}
+
   /** Refuses every other kind of statement. */
   static Statement parse(String sql) {
     return new StatementParser(sql).parse();

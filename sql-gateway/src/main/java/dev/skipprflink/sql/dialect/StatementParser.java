@@ -7,7 +7,8 @@ import java.util.stream.IntStream;
 
 /** Tells the kinds of statement apart by their first words. */
 final class StatementParser {
-  private static final String WHAT_RUNS = "SELECT, WITH, VALUES, EXPLAIN and RESET PIPELINE";
+  private static final String WHAT_RUNS =
+      "SELECT, WITH, VALUES, EXPLAIN, SHOW AGGREGATES and RESET PIPELINE";
   static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "(");
 
   private static final List<String> NOT_BUILT =
@@ -46,6 +47,9 @@ final class StatementParser {
     if (startsWith("RESET PIPELINE")) {
       return reset();
     }
+    if (startsWith("SHOW AGGREGATES")) {
+      return showAggregates();
+    }
     if (startsWith("EXPLAIN")) {
       int first = startsWith("EXPLAIN PLAN FOR") ? 3 : 1;
       if (!startsQuery(first)) {
@@ -78,6 +82,14 @@ final class StatementParser {
               + " '_': RESET PIPELINE \"north-hub\"");
     }
     return new Statement.ResetPipeline(tokens.get(2).text());
+  }
+
+  private Statement showAggregates() {
+    if (tokens.size() != 4 || !tokens.get(2).is("FOR") || !tokens.get(3).isName()) {
+      throw new SkipprException(
+          "Write SHOW AGGREGATES FOR <pipeline>. Put the name in double quotes if it has more than letters, digits and '_'.");
+    }
+    return new Statement.ShowAggregates(tokens.get(3).text());
   }
 
   private boolean startsQuery(int index) {

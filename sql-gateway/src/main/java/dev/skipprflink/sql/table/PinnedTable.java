@@ -4,7 +4,8 @@ import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.connector.iceberg.LakeTable;
 import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.Pipeline;
-import dev.skipprflink.job.decode.Deadletters;
+import dev.skipprflink.job.decode.Deadletter;
+import dev.skipprflink.job.log.Commit;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.job.log.Marker;
@@ -60,6 +61,9 @@ public final class PinnedTable implements AutoCloseable {
             ? Optional.of(Pin.take(log.location(), table, Clock.systemUTC()))
             : Optional.empty();
     try {
+      if (table.equals(pipeline.deadletterTable())) {
+        return openDeadletters(pipeline, pin, log);
+      }
       Optional<LakeTable> lake =
           pipeline
               .routes()
@@ -76,6 +80,18 @@ public final class PinnedTable implements AutoCloseable {
       pin.ifPresent(Pin::close);
       throw e;
     }
+  }
+
+  /** The log holds all that are open. A sink's copy also has those that were replayed or purged. */
+  private static PinnedTable openDeadletters(Pipeline pipeline, Optional<Pin> pin, Log log) {
+    List<Commit> open =
+        pin.isEmpty() ? List.of() : log.refresh().table(pipeline.deadletterTable()).openCommits();
+    return new PinnedTable(
+        pipeline.log(),
+        pin,
+        Deadletter.SCHEMA,
+        Optional.empty(),
+        open.stream().flatMap(commit -> commit.slices().stream()).toList());
   }
 
   private static PinnedTable join(
@@ -112,10 +128,7 @@ public final class PinnedTable implements AutoCloseable {
         held.commitsAfter(delivered).stream().flatMap(commit -> commit.slices().stream()).toList();
     TableSchema schema = held.schema();
     if (schema.columns().isEmpty()) {
-      schema =
-          table.equals(pipeline.deadletterTable())
-              ? Deadletters.SCHEMA
-              : lake.map(LakeTable::storedSchema).orElse(schema);
+      schema = lake.map(LakeTable::storedSchema).orElse(schema);
     }
     return new PinnedTable(pipeline.log(), pin, schema, lake, slices);
   }

@@ -3,11 +3,12 @@ package dev.skipprflink.submitter.cli;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.submitter.run.Events;
+import dev.skipprflink.submitter.run.Preview;
 import dev.skipprflink.submitter.run.SchemaDiscovery;
 import java.time.Duration;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "discover",
@@ -17,6 +18,12 @@ final class DiscoverCommand implements Action {
   @Mixin PipelineOption pipeline;
   @Mixin OutputOption output;
 
+  @Option(
+      names = "--preview",
+      paramLabel = "<rows>",
+      description = "Also print the first rows as they would land.")
+  int preview;
+
   @Override
   public int run(Invocation invocation) {
     return invocation.forEach(
@@ -24,11 +31,15 @@ final class DiscoverCommand implements Action {
         name -> discover(invocation.pipeline(name), invocation.events(output.mode, name)));
   }
 
-  private static void discover(Pipeline pipeline, Events events) {
+  private void discover(Pipeline pipeline, Events events) {
     long startNanos = System.nanoTime();
     events.discoverStarted();
-    List<Events.Namespace> namespaces =
-        SchemaDiscovery.discover(pipeline, Log.open(pipeline.log()));
-    events.discoverCompleted(namespaces, Duration.ofNanos(System.nanoTime() - startNanos));
+    Log log = Log.open(pipeline.log());
+    SchemaDiscovery.Found found = SchemaDiscovery.discover(pipeline, log);
+    events.discoverCompleted(found.namespaces(), Duration.ofNanos(System.nanoTime() - startNanos));
+    if (preview > 0) {
+      Preview.of(pipeline.decoding(), log.schemas(), found.sample(), preview)
+          .forEach(events::preview);
+    }
   }
 }

@@ -3,10 +3,13 @@ package dev.skipprflink.submitter.cli;
 import dev.skipprflink.config.Check;
 import dev.skipprflink.config.Config;
 import dev.skipprflink.config.Doctor;
+import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.submitter.output.JsonText;
+import dev.skipprflink.submitter.run.TransformChecks;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,10 +32,25 @@ final class DoctorCommand implements Action {
   @Override
   public int run(Invocation invocation) {
     Config config = invocation.config();
-    List<Check> checks = Doctor.check(config, config.selectedPipeline(pipeline.name));
+    Optional<String> selected = config.selectedPipeline(pipeline.name);
+    List<Check> checks = Doctor.check(config, selected, name -> opsChecks(invocation, name));
     boolean ok = checks.stream().allMatch(Check::ok);
     invocation.terminal().println(format == Format.JSON ? json(ok, checks) : text(ok, checks));
     return ok ? ExitCodes.OK : ExitCodes.FAILURE;
+  }
+
+  /** Ops are held against the saved schema, if there is one. */
+  private static List<Check> opsChecks(Invocation invocation, String name) {
+    if (invocation.config().pipeline(name).transform().ops().isEmpty()) {
+      return List.of();
+    }
+    try {
+      TransformChecks.checkOps(invocation.pipeline(name));
+      return List.of(new Check(true, "pipeline '" + name + "': ops compile", Optional.empty()));
+    } catch (SkipprException e) {
+      return List.of(
+          new Check(false, "pipeline '" + name + "': " + e.getMessage(), Optional.empty()));
+    }
   }
 
   private static String text(boolean ok, List<Check> checks) {

@@ -27,7 +27,8 @@ import picocli.CommandLine.ScopeType;
       SchemaCommand.class,
       SyncCommand.class,
       QueryCommand.class,
-      DfCommand.class
+      DfCommand.class,
+      DeadlettersCommand.class
     })
 public final class Skipprd {
   private enum WalStorage {
@@ -128,14 +129,14 @@ public final class Skipprd {
       shell.terminal().println(parser.getCommandSpec().version()[0]);
       return ExitCodes.OK;
     }
-    if (!parsed.hasSubcommand()) {
+    CommandLine command = parsed.asCommandLineList().get(parsed.asCommandLineList().size() - 1);
+    if (!(command.getCommand() instanceof Action action)) {
       shell
           .terminal()
-          .printError(parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
+          .printError(command.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
       return ExitCodes.USAGE;
     }
-    return new Invocation(shell, flags.log)
-        .run(flags.overrides(), (Action) parsed.subcommand().commandSpec().userObject());
+    return new Invocation(shell, flags.log).run(flags.overrides(), action);
   }
 
   private Overrides overrides() {

@@ -1,6 +1,8 @@
 package dev.skipprflink.submitter.output;
 
+import dev.skipprflink.sql.result.Cells;
 import dev.skipprflink.submitter.run.Events;
+import dev.skipprflink.submitter.run.Preview;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -11,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.apache.iceberg.catalog.Namespace;
 
 /** {@code --output json}: an object per line. */
 final class JsonEvents implements Events {
@@ -52,6 +55,18 @@ final class JsonEvents implements Events {
             fields,
             "elapsed_ms",
             elapsed.toMillis()));
+  }
+
+  @Override
+  public void preview(Preview.Table table) {
+    List<List<String>> rows =
+        table.rows().stream()
+            .map(row -> row.stream().map(cell -> cell == null ? null : Cells.text(cell)).toList())
+            .toList();
+    print(
+        "preview",
+        "discover",
+        Map.of("namespace", table.name(), "header", table.header(), "rows", rows));
   }
 
   @Override
@@ -97,12 +112,22 @@ final class JsonEvents implements Events {
         "sync_complete",
         "complete",
         Map.of(
-            "namespaces_synced", namespaces,
-            "total_rows", totals.rowsWritten(),
-            "rows_read", totals.rowsRead(),
-            "deadletters", totals.deadletters(),
-            "stopped", stopped,
-            "elapsed_ms", totals.elapsed().toMillis()));
+            "namespaces_synced",
+            namespaces,
+            "total_rows",
+            totals.rowsWritten(),
+            "records_read",
+            totals.recordsRead(),
+            "filtered",
+            totals.filtered(),
+            "rows_read",
+            totals.rowsRead(),
+            "deadletters",
+            totals.deadletters(),
+            "stopped",
+            stopped,
+            "elapsed_ms",
+            totals.elapsed().toMillis()));
   }
 
   @Override

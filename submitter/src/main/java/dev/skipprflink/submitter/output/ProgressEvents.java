@@ -1,11 +1,15 @@
 package dev.skipprflink.submitter.output;
 
 import dev.skipprflink.job.schema.TableNames;
+import dev.skipprflink.sql.QueryResult;
+import dev.skipprflink.sql.ResultPrinters;
 import dev.skipprflink.submitter.run.Events;
+import dev.skipprflink.submitter.run.Preview;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.iceberg.catalog.Namespace;
 
 /** {@code --output progress}: a live line on a terminal, and a summary everywhere. */
 final class ProgressEvents implements Events {
@@ -26,6 +30,16 @@ final class ProgressEvents implements Events {
     this.pipeline = pipeline;
     this.terminal = terminal;
     this.live = live;
+  }
+
+  static void printPreview(String pipeline, Preview.Table table, Terminal terminal) {
+    terminal.println("\n" + pipeline + "." + table.name());
+    ResultPrinters.table(QueryResult.of(table.header(), table.rows()), terminal.rawOut());
+  }
+
+  /** An item for a list of counts, or nothing. */
+  static String filtered(long count) {
+    return count == 0 ? "" : String.format(Locale.ROOT, "%,d filtered, ", count);
   }
 
   static String deadletterHint(String pipeline, long count) {
@@ -59,6 +73,11 @@ final class ProgressEvents implements Events {
               + "; schema "
               + change);
     }
+  }
+
+  @Override
+  public void preview(Preview.Table table) {
+    printPreview(pipeline, table, terminal);
   }
 
   @Override
@@ -115,9 +134,10 @@ final class ProgressEvents implements Events {
     terminal.println(
         String.format(
             Locale.ROOT,
-            "%s: %s landed, %s, in %.1f s%s",
+            "%s: %s landed, %s%s, in %.1f s%s",
             pipeline,
             count(totals.rowsWritten(), "row"),
+            filtered(totals.filtered()),
             count(totals.deadletters(), "deadletter"),
             totals.elapsed().toMillis() / 1000.0,
             stopped ? "; stopped, and the next sync goes on from here" : ""));
@@ -149,7 +169,7 @@ final class ProgressEvents implements Events {
         : String.format(Locale.ROOT, "%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
   }
 
-  private static String count(long count, String noun) {
+  static String count(long count, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 }

@@ -1,9 +1,11 @@
 package dev.skipprflink.submitter.output;
 
 import dev.skipprflink.submitter.run.Events;
+import dev.skipprflink.submitter.run.Preview;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import org.apache.iceberg.catalog.Namespace;
 
 /** {@code --output text}: a line per event, in wording that scripts match. */
 record TextEvents(String pipeline, Terminal terminal) implements Events {
@@ -32,6 +34,11 @@ record TextEvents(String pipeline, Terminal terminal) implements Events {
             namespaces.size(),
             fields,
             elapsed.toMillis()));
+  }
+
+  @Override
+  public void preview(Preview.Table table) {
+    ProgressEvents.printPreview(pipeline, table, terminal);
   }
 
   @Override

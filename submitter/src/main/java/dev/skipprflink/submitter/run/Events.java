@@ -10,11 +10,14 @@ public interface Events {
    * The figures of one run so far.
    *
    * @param bytesToRead what the source held when the run began, if the run is to end there
+   * @param recordsRead each became a row, a deadletter, or was filtered
    * @param rowsWritten rows that reached the sink; with no sink, the log
    */
   record Progress(
+      long recordsRead,
       long rowsRead,
       long deadletters,
+      long filtered,
       long bytesRead,
       OptionalLong bytesToRead,
       long rowsWritten,
@@ -27,6 +30,8 @@ public interface Events {
   default void discoverStarted() {}
 
   default void discoverCompleted(List<Namespace> namespaces, Duration elapsed) {}
+
+  default void preview(Preview.Table table) {}
 
   default void syncStarted() {}
 

@@ -1,7 +1,6 @@
 package dev.skipprflink.submitter.run;
 
 import dev.skipprflink.config.TransientException;
-import dev.skipprflink.job.connector.FileKeys;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.delivery.Delivered;
 import dev.skipprflink.job.delivery.DeliveryJob;
@@ -12,10 +11,8 @@ import dev.skipprflink.job.log.Run;
 import dev.skipprflink.job.log.TableState;
 import dev.skipprflink.job.log.store.DiskLogLocation;
 import dev.skipprflink.job.log.store.WriterLock;
-import dev.skipprflink.job.schema.TableSchema;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -37,6 +34,8 @@ public final class PipelineSync {
   private final Events events;
   private final BooleanSupplier stopRequested;
 
+  private final DeadletterRatio ratio;
+
   private Log log;
   private Tally tally;
   private boolean stopped;
@@ -52,6 +51,7 @@ public final class PipelineSync {
     this.cluster = cluster;
     this.events = events;
     this.stopRequested = stopRequested;
+    this.ratio = new DeadletterRatio(pipeline);
   }
 
   /** Runs under the pipeline's writer lock. */
@@ -70,9 +70,7 @@ public final class PipelineSync {
     events.syncStarted();
     log = Log.open(pipeline.log());
     Optional<Map<String, Delivered>> before = checkMarkers();
-    if (log.state().tableNames().isEmpty() && pipeline.source().isSampledBeforeSync()) {
-      SchemaDiscovery.discover(pipeline, log).forEach(events::namespaceDiscovered);
-    }
+    new SyncPreparation(pipeline, log, events).run();
     OptionalLong backlog = pipeline.source().backlog(log.state().positions());
     tally =
         new Tally(
@@ -89,21 +87,29 @@ public final class PipelineSync {
       runJobs();
     }
     Map<String, Delivered> after = stopped ? checkMarkers().orElse(Map.of()) : deliverRest();
-    Reclaimer reclaimer = new Reclaimer(log, Clock.systemUTC());
-    after.forEach((table, delivered) -> reclaimer.reclaim(table, delivered.through()));
-    reclaimer.sweep();
+    reclaim(after);
 
-    warnOfUnmatchedKeys();
+    TransformChecks.warnOfUnmatchedFields(pipeline.decoding(), log.state());
+    Events.Progress totals = tally.progress(log.state(), after, false);
+    ratio.check(totals);
     LOG.info("Pipeline sync complete");
-    events.syncCompleted(
-        tally.progress(log.state(), after, false), tally.rowTables(log.state()).size(), stopped);
+    events.syncCompleted(totals, tally.rowTables(log.state()).size(), stopped);
   }
 
-  private void warnOfUnmatchedKeys() {
-    List<TableSchema> schemas = tally.rowTables(log.state()).stream().map(log::schema).toList();
-    FileKeys.of(pipeline.decoding().transform())
-        .unmatched(schemas)
-        .forEach(warning -> LOG.warn("{}", warning));
+  /** Delivers what the log holds, and reads nothing. The caller has the writer lock. */
+  void deliver() {
+    log = Log.open(pipeline.log());
+    tally = new Tally(pipeline, log.state(), Map.of(), OptionalLong.empty(), System.nanoTime());
+    reclaim(deliverRest());
+  }
+
+  private void reclaim(Map<String, Delivered> delivered) {
+    Reclaimer reclaimer = new Reclaimer(log, Clock.systemUTC());
+    delivered.forEach((table, held) -> reclaimer.reclaim(table, held.through()));
+    if (pipeline.routes().of(pipeline.deadletterTable()).isEmpty()) {
+      reclaimer.reclaim(pipeline.deadletterTable(), Long.MAX_VALUE);
+    }
+    reclaimer.sweep();
   }
 
   /** A marker that does not fit stops the run here. An outage does not: ingest goes on. */
@@ -127,7 +133,9 @@ public final class PipelineSync {
         RunningJob delivery = pipeline.routes().isEmpty() ? null : submitDelivery(run)) {
       while (!ingest.awaitEnd(POLL)) {
         report(delivery != null && !delivery.awaitEnd(Duration.ZERO));
-        stopped = stopRequested.getAsBoolean();
+        stopped =
+            stopRequested.getAsBoolean()
+                || (!once && ratio.shouldStop(tally.progress(log.state(), Map.of(), false)));
         // A job that runs for ever waits out an outage, so its failure is one that will not pass.
         if (stopped || (!once && delivery != null && delivery.failure().isPresent())) {
           ingest.drain();

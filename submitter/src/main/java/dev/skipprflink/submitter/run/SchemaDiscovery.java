@@ -1,38 +1,51 @@
 package dev.skipprflink.submitter.run;
 
 import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.decode.Discovery;
+import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableSchema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Infers a schema from a sample of the source, and adds it to the one that the log holds. */
+/** Infers schemas from a sample of the source, and adds them to those that the log holds. */
 public final class SchemaDiscovery {
   private static final Logger LOG = LoggerFactory.getLogger(SchemaDiscovery.class);
 
+  /** The namespaces that have a schema afterwards, and the records that they were inferred from. */
+  public record Found(List<Events.Namespace> namespaces, List<Lines> sample) {}
+
   private SchemaDiscovery() {}
 
-  /** The namespaces that have a schema afterwards. The sink is not touched. */
-  public static List<Events.Namespace> discover(Pipeline pipeline, Log log) {
-    Discovery discovery = new Discovery();
+  /** The sink is not touched. */
+  public static Found discover(Pipeline pipeline, Log log) {
+    Decoding decoding = pipeline.decoding();
+    Discovery discovery = new Discovery(decoding);
     pipeline.source().sample(discovery::add);
+    Schemas before = log.schemas();
+    log.evolveAll(discovery::extend);
+    Schemas after = TransformChecks.compileOps(decoding, log);
 
-    String table = pipeline.rowTable();
-    Map<Integer, String> known = log.schema(table).fieldPaths();
-    TableSchema schema = log.evolve(table, discovery::extend);
-    if (schema.columns().isEmpty()) {
-      return List.of();
+    List<Events.Namespace> namespaces = new ArrayList<>();
+    for (String table : decoding.namespaces(after)) {
+      TableSchema schema = after.table(table);
+      if (schema.columns().isEmpty()) {
+        continue;
+      }
+      Map<Integer, String> added = schema.fieldPaths();
+      added.keySet().removeAll(before.table(table).fieldPaths().keySet());
+      if (before.table(table).columns().isEmpty()) {
+        LOG.info("Discovered new namespace: {}", table);
+      }
+      added.values().forEach(path -> LOG.info("Discovered new field: {}", path));
+      namespaces.add(
+          new Events.Namespace(table, schema.columns().size(), List.copyOf(added.values())));
     }
-    Map<Integer, String> added = schema.fieldPaths();
-    added.keySet().removeAll(known.keySet());
-    if (known.isEmpty()) {
-      LOG.info("Discovered new namespace: {}", table);
-    }
-    added.values().forEach(path -> LOG.info("Discovered new field: {}", path));
-    return List.of(
-        new Events.Namespace(table, schema.columns().size(), List.copyOf(added.values())));
+    return new Found(namespaces, discovery.sample());
   }
 }

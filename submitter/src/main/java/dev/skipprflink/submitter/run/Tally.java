@@ -3,6 +3,7 @@ package dev.skipprflink.submitter.run;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.delivery.Delivered;
 import dev.skipprflink.job.log.Commit;
+import dev.skipprflink.job.log.Counts;
 import dev.skipprflink.job.log.LogState;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +15,7 @@ final class Tally {
   private final Pipeline pipeline;
   private final long startNanos;
   private final OptionalLong bytesToRead;
+  private final Counts countsBefore;
   private final long rowsBefore;
   private final long deadlettersBefore;
   private final long bytesBefore;
@@ -28,6 +30,7 @@ final class Tally {
     this.pipeline = pipeline;
     this.startNanos = startNanos;
     this.bytesToRead = bytesToRead;
+    this.countsBefore = state.counts();
     this.rowsBefore = rows(state);
     this.deadlettersBefore = deadletters(state);
     this.bytesBefore = state.sourceBytes();
@@ -37,8 +40,10 @@ final class Tally {
   /** A table with no marker given counts as delivered as far as it is reclaimed. */
   Events.Progress progress(LogState state, Map<String, Delivered> delivered, boolean delivering) {
     return new Events.Progress(
+        state.counts().records() - countsBefore.records(),
         rows(state) - rowsBefore,
         deadletters(state) - deadlettersBefore,
+        state.counts().filtered() - countsBefore.filtered(),
         state.sourceBytes() - bytesBefore,
         bytesToRead,
         Math.max(0, written(state, delivered) - writtenBefore),

@@ -45,13 +45,15 @@ class JsonEventsTest {
     assertThat(screen.out())
         .startsWith("{\"event\":\"sync_complete\",\"phase\":\"complete\"")
         .endsWith(
-            "\"deadletters\":3,\"elapsed_ms\":2000,\"namespaces_synced\":1,\"rows_read\":20,\"stopped\":true,\"total_rows\":10}\n");
+            "\"deadletters\":3,\"elapsed_ms\":2000,\"filtered\":0,\"namespaces_synced\":1,\"records_read\":23,\"rows_read\":20,\"stopped\":true,\"total_rows\":10}\n");
   }
 
   private static Events.Progress at(long seconds) {
     return new Events.Progress(
+        10 * seconds + 3,
         10 * seconds,
         3,
+        0,
         100 * seconds,
         OptionalLong.empty(),
         5 * seconds,

@@ -50,7 +50,8 @@ class ProgressEventsTest {
   void afterIngestItCountsDownWhatIsLeftToDeliver() {
     events.ingestEnded();
     events.progress(
-        new Events.Progress(5_000, 2, 10, OptionalLong.of(10), 3_800, true, Duration.ofSeconds(9)));
+        new Events.Progress(
+            5_000 + 2, 5_000, 2, 0, 10, OptionalLong.of(10), 3_800, true, Duration.ofSeconds(9)));
     assertThat(screen.status())
         .isEqualTo("rides: [##########] 100%  delivering the last 1,200 rows  2 deadletters");
   }
@@ -59,7 +60,8 @@ class ProgressEventsTest {
   void theSummaryReplacesTheLine() {
     events.syncStarted();
     events.syncCompleted(
-        new Events.Progress(1_500, 0, 10, ENDLESS, 1_234, false, Duration.ofMillis(2_500)),
+        new Events.Progress(
+            1_500, 1_500, 0, 0, 10, ENDLESS, 1_234, false, Duration.ofMillis(2_500)),
         1,
         false);
     assertThat(screen.err()).endsWith("\r\033[K");
@@ -92,7 +94,7 @@ class ProgressEventsTest {
   private String after(int seconds, long rows, OptionalLong bytesToRead) {
     events.progress(
         new Events.Progress(
-            rows, 0, rows * 100, bytesToRead, 0, true, Duration.ofSeconds(seconds)));
+            rows, rows, 0, 0, rows * 100, bytesToRead, 0, true, Duration.ofSeconds(seconds)));
     return screen.status();
   }
 }

@@ -84,7 +84,8 @@ final class Faults {
         pipeline.source(),
         new Routes(pipeline.name(), sink, Optional.empty()),
         pipeline.buffer(),
-        pipeline.decoding());
+        pipeline.decoding(),
+        pipeline.maxDeadletterRatio());
   }
 
   private static <T> T wrap(Class<T> type, Object real) {

@@ -6,6 +6,7 @@ import dev.skipprflink.job.decode.rules.Cell;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -22,6 +23,8 @@ public final class BatchBuilder {
   private final Schema schema;
   private final RecordBuilder columns;
   private final Consumer<RowBatch> out;
+  private Map<Integer, Cell> constants = Map.of();
+  private long mostHeldBytes;
   private int rows;
   private long bytes;
   private long cells;
@@ -42,6 +45,16 @@ public final class BatchBuilder {
     return rows;
   }
 
+  /** Gives top-level columns these values in every row from now on, whatever else is set there. */
+  public void setInEveryRow(Cell.Fields values) {
+    constants = values.byPosition();
+  }
+
+  /** About how much memory it holds. That does not shrink when rows are handed on. */
+  public long heldBytes() {
+    return Math.max(mostHeldBytes, bytes + cells * Long.BYTES);
+  }
+
   /** Adds a whole row, of the given size. */
   public void add(Cell.Fields row, long rowBytes, long rowCells) {
     columns.write(rows, row);
@@ -55,6 +68,13 @@ public final class BatchBuilder {
    * @param rowCells its size as {@link dev.skipprflink.job.decode.rules.Limits#MAX_CELLS} counts
    */
   public void endRow(long rowBytes, long rowCells) {
+    if (!constants.isEmpty()) {
+      constants.forEach(
+          (position, cell) -> {
+            columns.field(position).truncate(rows);
+            columns.field(position).write(rows, cell);
+          });
+    }
     rows++;
     bytes += rowBytes;
     cells += rowCells;
@@ -80,6 +100,7 @@ public final class BatchBuilder {
     }
     RowBatch batch = new RowBatch(table, new VectorSchemaRoot(schema, vectors, rows));
     columns.truncate(0);
+    mostHeldBytes = heldBytes();
     rows = 0;
     bytes = 0;
     cells = 0;

@@ -28,10 +28,25 @@ public final class Inference {
   private boolean grown;
 
   public Inference(TableSchema saved) {
+    this(saved, List.of());
+  }
+
+  /** A number in one of the {@code timeFields}, which are dotted paths, is a time if it can be. */
+  public Inference(TableSchema saved, List<String> timeFields) {
     this.saved = saved;
     this.savedRoot = Slot.root(saved);
     this.root = new Shape("", savedRoot);
     root.fieldColumns = savedRoot.columns();
+    root.setTimePaths(timeFields);
+  }
+
+  public Slot savedRoot() {
+    return savedRoot;
+  }
+
+  /** The top-level keys seen so far, saved or not. */
+  public Set<String> keys() {
+    return root.keySet();
   }
 
   /** A quick test: true only if the JSON record at the cursor need not be added. */

@@ -1,6 +1,7 @@
 package dev.skipprflink.job.decode.infer;
 
 import dev.skipprflink.job.decode.infer.ColumnNames.Paths;
+import dev.skipprflink.job.decode.rules.Siblings;
 import dev.skipprflink.job.decode.rules.Slot;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
@@ -39,7 +40,7 @@ final class SchemaExtension {
         Column column = saved.get(field.saved.position());
         columns.set(field.saved.position(), extend(column, field, paths.field(column.name())));
       } else if (field.kind != null) {
-        String name = names.take(paths, field.key(), arrays(field));
+        String name = names.take(paths, Siblings.nameOf(field.key()), arrays(field));
         columns.add(create(name, field, paths.field(name)));
       }
     }
@@ -71,7 +72,7 @@ final class SchemaExtension {
     } else if (shape.kind == Kind.ARRAY) {
       children = List.of(create(Column.ELEMENT, shape.element, paths.element(shape.element.kind)));
     }
-    return new Column(id, name, shape.key(), shape.type(), children);
+    return new Column(id, name, Siblings.sourceOf(shape.key()), shape.type(), children);
   }
 
   private Column sibling(String name, Column longs) {

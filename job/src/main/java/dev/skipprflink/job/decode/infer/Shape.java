@@ -2,14 +2,18 @@ package dev.skipprflink.job.decode.infer;
 
 import dev.skipprflink.job.decode.json.KeyTable;
 import dev.skipprflink.job.decode.rules.NumberRange;
+import dev.skipprflink.job.decode.rules.Siblings;
 import dev.skipprflink.job.decode.rules.Slot;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.ColumnType.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** What the records so far have held in one place: a field, an element, or the row itself. */
 final class Shape {
@@ -33,6 +37,9 @@ final class Shape {
   /** How many columns the fields of a record come to. */
   int fieldColumns;
 
+  /** The dotted paths from here to the time fields. An empty one means that this is one. */
+  private List<String> timePaths = List.of();
+
   Shape(String key) {
     this.key = key;
     this.saved = null;
@@ -46,6 +53,7 @@ final class Shape {
       element = new Shape(Column.ELEMENT, saved.element());
     } else if (kind == Kind.RECORD) {
       saved.fields().forEach((fieldKey, field) -> addField(new Shape(fieldKey, field)));
+      saved.siblings().forEach((fieldKey, field) -> addField(new Shape(fieldKey, field)));
       fieldColumns = saved.columns() - 1;
     }
   }
@@ -70,7 +78,36 @@ final class Shape {
     return keys;
   }
 
+  Set<String> keySet() {
+    return Collections.unmodifiableSet(fieldsByKey.keySet());
+  }
+
+  void setTimePaths(List<String> paths) {
+    timePaths = paths;
+    fields.forEach(this::passTimePathsTo);
+  }
+
+  boolean isTimeField() {
+    return timePaths.contains("");
+  }
+
+  /** The step may also be a flattened field, whose dots have become underscores. */
+  private void passTimePathsTo(Shape field) {
+    if (!timePaths.isEmpty()) {
+      List<String> rest = new ArrayList<>();
+      for (String path : timePaths) {
+        if (path.equals(field.key) || path.replace('.', '_').equals(field.key)) {
+          rest.add("");
+        } else if (path.startsWith(field.key + ".")) {
+          rest.add(path.substring(field.key.length() + 1));
+        }
+      }
+      field.setTimePaths(rest);
+    }
+  }
+
   void addField(Shape field) {
+    passTimePathsTo(field);
     fields.add(field);
     fieldsByKey.put(field.key, field);
     keys().add(field.key);
@@ -112,6 +149,10 @@ final class Shape {
 
   /** The type of a new column for these values. */
   ColumnType type() {
+    Optional<Kind> ofSibling = Siblings.kindOf(key);
+    if (ofSibling.isPresent()) {
+      return new ColumnType(ofSibling.get(), 0, 0);
+    }
     return kind == Kind.LONG ? numbers.type() : new ColumnType(kind, 0, 0);
   }
 }

@@ -2,7 +2,9 @@ package dev.skipprflink.job.decode.infer;
 
 import dev.skipprflink.job.decode.json.JsonCursor;
 import dev.skipprflink.job.decode.json.KeyTable;
+import dev.skipprflink.job.decode.json.Numeral;
 import dev.skipprflink.job.decode.json.StringScanner;
+import dev.skipprflink.job.decode.rules.NumberRange;
 import dev.skipprflink.job.decode.rules.Slot;
 import dev.skipprflink.job.decode.rules.TimeParser;
 import dev.skipprflink.job.schema.ColumnType.Kind;
@@ -13,6 +15,8 @@ import java.util.Set;
  * sample. It need not check that a line is valid, since an invalid one adds nothing either.
  */
 final class ShapeScanner {
+  private static final NumberRange SURELY_INTS = new NumberRange(false, true, true, 9, 0);
+
   private final TimeParser time = new TimeParser();
   private final Set<Slot> newSiblings;
 
@@ -37,10 +41,13 @@ final class ShapeScanner {
       return in.take(']') || (shape.element != null && hasFamiliarItems(in, shape.element));
     }
     if (shape.saved != null) {
-      return in.takeNumberEvenIfQuoted() && !in.numeral().isFraction();
+      return in.takeNumberEvenIfQuoted() && needsNoSibling(in.numeral(), shape.kind);
     }
     if (shape.kind == Kind.LONG) {
       return in.takeNumber() && in.numeral().isWithin(shape.numbers);
+    }
+    if (shape.kind == Kind.TIMESTAMPTZ && first != '"') {
+      return shape.isTimeField() && in.takeNumber();
     }
     if (shape.kind == Kind.BOOLEAN) {
       return in.takeTrue() || in.takeFalse();
@@ -59,7 +66,18 @@ final class ShapeScanner {
       Slot field = shape.saved.field();
       return field.sibling().isPresent() || newSiblings.contains(field);
     }
-    return shape.kind != Kind.RECORD && shape.kind != Kind.ARRAY;
+    return shape.kind != Kind.RECORD
+        && shape.kind != Kind.ARRAY
+        && shape.kind != Kind.INT
+        && shape.kind != Kind.FLOAT;
+  }
+
+  private static boolean needsNoSibling(Numeral number, Kind saved) {
+    return switch (saved) {
+      case INT -> number.isWithin(SURELY_INTS);
+      case FLOAT -> number.convertToFloat();
+      default -> !number.isFraction();
+    };
   }
 
   private boolean hasFamiliarFields(JsonCursor in, Shape record) {

@@ -2,16 +2,19 @@ package dev.skipprflink.job.decode.infer;
 
 import dev.skipprflink.job.decode.rules.Excerpts;
 import dev.skipprflink.job.decode.rules.FailureCode;
+import dev.skipprflink.job.decode.rules.Fit;
 import dev.skipprflink.job.decode.rules.Limits;
 import dev.skipprflink.job.decode.rules.NumberRange;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.TimeParser;
 import dev.skipprflink.job.decode.rules.Value;
 import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.ColumnType.Kind;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Set;
 
 /** Adds one record to the shapes, in a way that can be undone if it proves to be past a limit. */
 final class ShapeUpdate {
@@ -46,15 +49,29 @@ final class ShapeUpdate {
     } else if (value instanceof Value.Items array && mayBe(shape, Kind.ARRAY)) {
       addItems(shape, array, pathLength);
     } else if (shape.saved == null && shape.kind != Kind.STRING && !value.isHollow()) {
-      Kind kind = kindOf(value);
+      Kind kind =
+          shape.isTimeField() && Fit.converts(value, ColumnType.TIMESTAMPTZ)
+              ? Kind.TIMESTAMPTZ
+              : kindOf(value);
       set(
           shape,
-          shape.kind == null || shape.kind == kind ? kind : Kind.STRING,
+          merged(shape, kind),
           value instanceof Value.Numeric number
               ? shape.numbers.with(number.literal())
               : shape.numbers,
           shape.fieldColumns);
     }
+  }
+
+  /** In a time field, a number that is no time is the odd one out, and does not make text of it. */
+  private static Kind merged(Shape shape, Kind kind) {
+    if (shape.kind == null || shape.kind == kind) {
+      return kind;
+    }
+    return shape.isTimeField()
+            && Set.of(shape.kind, kind).equals(Set.of(Kind.LONG, Kind.TIMESTAMPTZ))
+        ? Kind.TIMESTAMPTZ
+        : Kind.STRING;
   }
 
   private static boolean mayBe(Shape shape, Kind kind) {

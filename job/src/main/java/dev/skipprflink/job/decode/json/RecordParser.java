@@ -7,6 +7,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.decode.rules.Excerpts;
 import dev.skipprflink.job.decode.rules.FailureCode;
 import dev.skipprflink.job.decode.rules.Limits;
@@ -47,12 +49,16 @@ public final class RecordParser {
     this.parser = parser;
   }
 
-  public static Value.Fields parse(byte[] bytes, int start, int end) throws Rejection {
+  public static Value.Fields parse(byte[] bytes, int start, int end, Transform.Reshape reshape)
+      throws Rejection {
     String text = new String(bytes, start, end - start, UTF_8);
     if (!Utf8.isExact(text, bytes, start, end)) {
       throw new Rejection(FailureCode.INVALID_UNICODE, "The record is not valid UTF-8");
     }
     try (JsonParser parser = JSON.createParser(text)) {
+      parser.configure(JsonReadFeature.ALLOW_SINGLE_QUOTES.mappedFeature(), reshape.singleQuotes());
+      parser.configure(
+          JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS.mappedFeature(), reshape.looseUnicode());
       return new RecordParser(parser).record();
     } catch (IOException e) {
       throw new UncheckedIOException("Reading a string cannot fail", e);
@@ -68,9 +74,7 @@ public final class RecordParser {
       if (value instanceof Value.Fields record) {
         return record;
       }
-      throw new Rejection(
-          FailureCode.NOT_AN_OBJECT,
-          "A record must be a JSON object, but got " + Excerpts.of(value.toJson()));
+      throw Rejection.notAnObject(value);
     } catch (JsonProcessingException e) {
       throw invalid(JACKSON_ADVICE.matcher(e.getOriginalMessage()).replaceFirst(""));
     }

@@ -1,19 +1,26 @@
 package dev.skipprflink.job.decode.rules;
 
+import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.ColumnType.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** How one record fits a schema: as a row, or only once the schema has grown. */
 public final class Fit {
+  private static final int MAX_NEW_FIELDS_NAMED = 10;
+
   private final Set<Slot> missingSiblings = new HashSet<>();
-  private boolean hasNewField;
+  private final Set<String> newFields = new LinkedHashSet<>();
   private long cells;
   private Cell.Fields row;
 
@@ -33,12 +40,35 @@ public final class Fit {
 
   /** The row, if the schema has a column for every value. */
   public Optional<Cell.Fields> row() {
-    return hasNewField || !missingSiblings.isEmpty() ? Optional.empty() : Optional.of(row);
+    return !newFields.isEmpty() || !missingSiblings.isEmpty() ? Optional.empty() : Optional.of(row);
   }
 
   /** The size of the row, as {@link Limits#MAX_CELLS} counts it. */
   public long cells() {
     return cells;
+  }
+
+  /** The first few columns that the record needs, as dotted paths. */
+  public List<String> missing() {
+    return Stream.concat(
+            newFields.stream(),
+            missingSiblings.stream().map(slot -> slot.path() + "_double").sorted())
+        .toList();
+  }
+
+  /** The value in milliseconds since 1970, if it is a time. One without a zone counts as UTC. */
+  public static Optional<Long> millisOf(Value value) {
+    Function<ColumnType, Optional<Long>> bits =
+        type -> Conversions.convert(value, type).map(cell -> ((Cell.Bits) cell).bits());
+    return bits.apply(ColumnType.TIMESTAMPTZ)
+        .or(() -> bits.apply(ColumnType.TIMESTAMP))
+        .map(micros -> Math.floorDiv(micros, 1000))
+        .or(() -> bits.apply(ColumnType.DATE).map(TimeUnit.DAYS::toMillis));
+  }
+
+  /** Whether a column of this type, which has no children, would take the value. */
+  public static boolean converts(Value value, ColumnType type) {
+    return Conversions.convert(value, type).isPresent();
   }
 
   /** The columns of longs that were sent a fraction, and have no sibling for it. */
@@ -47,13 +77,15 @@ public final class Fit {
   }
 
   private Cell.Fields convertFields(Value.Fields object, Slot record) throws Rejection {
-    Map<String, Slot> slots = record.fields();
+
     Map<Integer, Cell> converted = new HashMap<>();
     for (Map.Entry<String, Value> field : object.fields().entrySet()) {
       Value value = field.getValue();
-      Slot slot = slots.get(field.getKey());
+      Slot slot = record.field(field.getKey());
       if (slot == null) {
-        hasNewField = hasNewField || !value.isHollow();
+        if (newFields.size() < MAX_NEW_FIELDS_NAMED && !value.isHollow()) {
+          newFields.add(record.pathOf(Siblings.nameOf(field.getKey())));
+        }
       } else {
         Slot target = slot.holdsLongs() && Conversions.needsDouble(value) ? siblingOf(slot) : slot;
         converted.put(target.position(), convert(value, target));

@@ -8,6 +8,9 @@ public final class Limits {
   /** Columns at every depth, records, arrays and their elements included. */
   public static final int MAX_COLUMNS = 10_000;
 
+  /** Tables of one pipeline, without that of its deadletters. */
+  public static final int MAX_NAMESPACES = 1000;
+
   /**
    * A record takes a cell in every column, and each array element one in every column of the
    * element, filled or not. Without this, a short record could ask for gigabytes of nulls.

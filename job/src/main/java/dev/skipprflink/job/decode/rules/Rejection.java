@@ -11,6 +11,12 @@ public final class Rejection extends Exception {
     this.code = code;
   }
 
+  public static Rejection notAnObject(Value value) {
+    return new Rejection(
+        FailureCode.NOT_AN_OBJECT,
+        "A record must be a JSON object, but got " + Excerpts.of(value.toJson()));
+  }
+
   public static Rejection tooManyCells() {
     return new Rejection(
         FailureCode.TOO_MANY_CELLS,

@@ -19,6 +19,7 @@ public final class Slot {
   private final ColumnType type;
   private final int position;
   private final Map<String, Slot> fields = new LinkedHashMap<>();
+  private final Map<String, Slot> siblings = new LinkedHashMap<>();
   private Slot element;
   private Slot sibling;
   private int columns = 1;
@@ -48,6 +49,9 @@ public final class Slot {
         element = child;
       } else {
         Slot first = fields.putIfAbsent(column.source(), child);
+        if (first != null) {
+          siblings.putIfAbsent(Siblings.key(column.source(), column.kind()), child);
+        }
         if (first != null
             && first.holdsLongs()
             && child.leaf().kind() == Kind.DOUBLE
@@ -81,6 +85,17 @@ public final class Slot {
     return Collections.unmodifiableMap(fields);
   }
 
+  /** The siblings among the columns of a record, by {@link Siblings#key}. */
+  public Map<String, Slot> siblings() {
+    return Collections.unmodifiableMap(siblings);
+  }
+
+  /** The field or the sibling of this key, or null. */
+  public Slot field(String key) {
+    Slot field = fields.get(key);
+    return field == null ? siblings.get(key) : field;
+  }
+
   public Slot element() {
     return element;
   }
@@ -100,7 +115,12 @@ public final class Slot {
     if (isElement()) {
       return parent.path() + "[]";
     }
-    return parent.parent == null ? source : parent.path() + "." + source;
+    return parent.pathOf(source);
+  }
+
+  /** The path that a field of this record has, or would have. */
+  String pathOf(String key) {
+    return parent == null ? key : path() + "." + key;
   }
 
   boolean isElement() {

@@ -1,0 +1,84 @@
+package dev.skipprflink.job.decode;
+
+import dev.skipprflink.job.decode.rules.Value;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.ColumnType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Turns nested fields into top-level ones, with their keys joined by {@code _}. Arrays stay as they
+ * are. Where that key is another field's too, the nested field has its dotted path as its key, and
+ * keeps it in every record once the schema knows it.
+ */
+final class Flattening {
+  private final Set<String> knownKeys;
+  private final Set<String> topKeys;
+  private final Map<String, Value> flat = new LinkedHashMap<>();
+
+  private Flattening(Set<String> knownKeys, Set<String> topKeys) {
+    this.knownKeys = knownKeys;
+    this.topKeys = topKeys;
+  }
+
+  static Value.Fields of(Value.Fields record, Set<String> knownKeys) {
+    Flattening flattening = new Flattening(knownKeys, record.fields().keySet());
+    record
+        .fields()
+        .forEach(
+            (key, value) -> {
+              if (value instanceof Value.Fields object) {
+                flattening.addFields(key, key, object);
+              } else {
+                flattening.flat.put(key, value);
+              }
+            });
+    return new Value.Fields(flattening.flat);
+  }
+
+  /** A column whose joined key is taken is left out, for its values to settle. */
+  static List<Column> of(List<Column> declared) {
+    Map<String, Column> flat = new LinkedHashMap<>();
+    for (Column column : declared) {
+      if (column.kind() != ColumnType.Kind.RECORD) {
+        flat.put(column.source(), column);
+        continue;
+      }
+      for (Column inner : of(column.children())) {
+        String key = column.source() + "_" + inner.source();
+        flat.putIfAbsent(key, new Column(inner.id(), key, key, inner.type(), inner.children()));
+      }
+    }
+    return List.copyOf(flat.values());
+  }
+
+  private void addFields(String joined, String dotted, Value.Fields object) {
+    object
+        .fields()
+        .forEach(
+            (key, value) -> {
+              if (value instanceof Value.Fields inner) {
+                addFields(joined + "_" + key, dotted + "." + key, inner);
+              } else {
+                flat.put(freeKey(joined + "_" + key, dotted + "." + key), value);
+              }
+            });
+  }
+
+  private String freeKey(String joined, String dotted) {
+    if (!isTaken(joined) && !knownKeys.contains(dotted)) {
+      return joined;
+    }
+    String key = dotted;
+    for (int suffix = 2; isTaken(key); suffix++) {
+      key = dotted + "_" + suffix;
+    }
+    return key;
+  }
+
+  private boolean isTaken(String key) {
+    return topKeys.contains(key) || flat.containsKey(key);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.skipprflink.job.decode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** Short, stable names for texts. */
+final class Hashes {
+  private Hashes() {}
+
+  /** The first bytes of the text's SHA-256. */
+  static String hex(String text, int bytes) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, bytes);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java runtime has SHA-256", e);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.skipprflink.job.decode;
+
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.decode.infer.SchemaMerge;
+import dev.skipprflink.job.ops.OpsCompiler;
+import dev.skipprflink.job.ops.OpsException;
+import dev.skipprflink.job.ops.Program;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.Schemas;
+import dev.skipprflink.job.schema.TableSchema;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Compiles a pipeline's ops for its namespaces, and gives the tables the columns that come out. */
+public final class OpsSchemas {
+  private final Decoding decoding;
+  private final OpsCompiler compiler = OpsCompiler.load();
+  private Map<String, TableSchema> seenInputs;
+  private List<Column> everywhere;
+
+  public OpsSchemas(Decoding decoding) {
+    this.decoding = decoding;
+  }
+
+  /**
+   * The schemas with the ops' columns added to every table.
+   *
+   * @throws SkipprException if an op cannot compile, or names a column that no namespace has
+   */
+  public Schemas check(Schemas schemas) {
+    Map<String, TableSchema> inputs = new HashMap<>();
+    Map<String, TableSchema> tables = new HashMap<>();
+    Set<String> skippedEverywhere = null;
+    try {
+      compiler.check(decoding.transform().ops());
+    } catch (OpsException e) {
+      throw new SkipprException(e.getMessage(), e);
+    }
+    for (String table : decoding.namespaces(schemas)) {
+      if (schemas.input(table).columns().isEmpty()) {
+        continue;
+      }
+      try {
+        Program program = compile(table, schemas);
+        inputs.put(table, schemas.input(table));
+        tables.put(table, SchemaMerge.withOutput(schemas.table(table), program.output()).schema());
+        if (skippedEverywhere == null) {
+          skippedEverywhere = new LinkedHashSet<>(program.skipped());
+        }
+        skippedEverywhere.retainAll(program.skipped());
+      } catch (OpsException e) {
+        throw refusal(e.getMessage(), table, e);
+      }
+    }
+    if (skippedEverywhere != null && !skippedEverywhere.isEmpty()) {
+      throw refusal(skippedEverywhere.iterator().next(), Collections.min(inputs.keySet()), null);
+    }
+    return schemas.with(new Schemas(tables, inputs, Map.of()));
+  }
+
+  private static SkipprException refusal(String message, String table, Throwable cause) {
+    return new SkipprException(
+        message
+            + "\nThat is by the columns of namespace '"
+            + table
+            + "' so far. If the source has others, run 'skipprd discover', or declare them with 'skipprd metadata apply'.",
+        cause);
+  }
+
+  Program compile(String table, Schemas schemas) throws OpsException {
+    if (!schemas.inputs().equals(seenInputs)) {
+      Map<String, Column> byName = new LinkedHashMap<>();
+      for (String namespace : decoding.namespaces(schemas)) {
+        schemas
+            .input(namespace)
+            .columns()
+            .forEach(column -> byName.putIfAbsent(column.name(), column));
+      }
+      seenInputs = schemas.inputs();
+      everywhere = List.copyOf(byName.values());
+    }
+    TableSchema input = schemas.input(table);
+    Set<String> own = input.columns().stream().map(Column::name).collect(Collectors.toSet());
+    return compiler.compile(
+        decoding.transform().ops(),
+        input,
+        everywhere.stream().filter(column -> !own.contains(column.name())).toList());
+  }
+}

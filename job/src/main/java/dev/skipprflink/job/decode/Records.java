@@ -1,0 +1,119 @@
+package dev.skipprflink.job.decode;
+
+import dev.skipprflink.config.Transform;
+import dev.skipprflink.job.decode.rules.Value;
+import dev.skipprflink.job.schema.Column;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Reads records as the transform says: unwrapped, routed to a namespace, flattened and added to.
+ */
+final class Records {
+  private final Transform.Reshape reshape;
+  private final List<FieldPath> namespaceFields;
+  private final Map<String, Value> constants = new LinkedHashMap<>();
+  private final boolean mayPeek;
+
+  Records(Transform transform) {
+    this.reshape = transform.reshape();
+    this.namespaceFields = transform.namespaceFields().stream().map(FieldPath::new).toList();
+    reshape.injectFields().forEach((key, text) -> constants.put(key, constant(text)));
+    this.mayPeek =
+        !reshape.flatten() && Collections.disjoint(constants.keySet(), transform.namespaceFields());
+  }
+
+  /** A number or a boolean only if that loses nothing of how it was written, as 1.10 would. */
+  private static Value constant(String text) {
+    if (text.equals("true") || text.equals("false")) {
+      return new Value.Bool(text.equals("true"));
+    }
+    return text.matches("-?(0|[1-9]\\d{0,14})(\\.\\d{0,14}[1-9])?")
+        ? new Value.Numeric(text)
+        : new Value.Text(text);
+  }
+
+  RecordCursor open(Lines lines) {
+    RecordCursor cursor = lines.layout().open(lines, reshape);
+    return lines.layout().equals(JsonLayout.LINES) && !reshape.recordFieldPath().isEmpty()
+        ? new ElementCursor(cursor, new FieldPath(reshape.recordFieldPath()))
+        : cursor;
+  }
+
+  Map<String, Value> constants() {
+    return constants;
+  }
+
+  /** The record's namespace without parsing it; null if the record must be parsed. */
+  List<String> peekNamespace(RecordCursor record) {
+    if (!mayPeek) {
+      return null;
+    }
+    if (namespaceFields.isEmpty()) {
+      return List.of();
+    }
+    List<String> values = new ArrayList<>(namespaceFields.size());
+    for (FieldPath field : namespaceFields) {
+      String value = record.peek(field);
+      if (value == null) {
+        return null;
+      }
+      values.add(value);
+    }
+    return unlessAllMissing(values);
+  }
+
+  /** The values of the namespace fields, a missing one as empty; none for the default namespace. */
+  List<String> namespace(Value.Fields record) {
+    List<String> values = new ArrayList<>(namespaceFields.size());
+    for (FieldPath field : namespaceFields) {
+      Value value =
+          constants.containsKey(field.dotted()) ? constants.get(field.dotted()) : field.in(record);
+      if (value instanceof Value.Null && reshape.flatten()) {
+        value = field.in(Flattening.of(record, Set.of()));
+      }
+      values.add(text(value));
+    }
+    return unlessAllMissing(values);
+  }
+
+  private static String text(Value value) {
+    if (value instanceof Value.Untyped cell) {
+      return cell.text();
+    }
+    if (value instanceof Value.Text text) {
+      return text.text();
+    }
+    return value.isHollow() ? "" : value.toJson();
+  }
+
+  private static List<String> unlessAllMissing(List<String> values) {
+    for (String value : values) {
+      if (!value.isEmpty()) {
+        return values;
+      }
+    }
+    return List.of();
+  }
+
+  /** The record as it meets a schema that has these top-level keys. */
+  Value.Fields reshape(Value.Fields record, Set<String> knownKeys) {
+    Value.Fields flat = reshape.flatten() ? Flattening.of(record, knownKeys) : record;
+    if (constants.isEmpty()) {
+      return flat;
+    }
+    Map<String, Value> fields = new LinkedHashMap<>(flat.fields());
+    fields.putAll(constants);
+    return new Value.Fields(fields);
+  }
+
+  /** The columns that an input declares, reshaped as its records are. */
+  List<Column> reshape(List<Column> declared) {
+    return (reshape.flatten() ? Flattening.of(declared) : declared)
+        .stream().filter(column -> !constants.containsKey(column.source())).toList();
+  }
+}

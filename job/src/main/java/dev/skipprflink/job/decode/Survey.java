@@ -1,0 +1,156 @@
+package dev.skipprflink.job.decode;
+
+import dev.skipprflink.job.decode.infer.Inference;
+import dev.skipprflink.job.decode.infer.SchemaMerge;
+import dev.skipprflink.job.decode.rules.Excerpts;
+import dev.skipprflink.job.decode.rules.FailureCode;
+import dev.skipprflink.job.decode.rules.Fit;
+import dev.skipprflink.job.decode.rules.Rejection;
+import dev.skipprflink.job.decode.rules.Siblings;
+import dev.skipprflink.job.decode.rules.Value;
+import dev.skipprflink.job.schema.Schemas;
+import dev.skipprflink.job.schema.TableSchema;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+
+/**
+ * Works out which namespaces and columns some records add to a pipeline's schemas. It stores
+ * nothing.
+ */
+final class Survey {
+  private static final class Table {
+    final String name;
+    final TableSchema start;
+    final Inference inference;
+
+    Table(String name, TableSchema start, Inference inference) {
+      this.name = name;
+      this.start = start;
+      this.inference = inference;
+    }
+  }
+
+  private final Decoding decoding;
+  private final Schemas before;
+  private final boolean mayGrow;
+  private final Records records;
+  private final Namespaces namespaces;
+  private final Map<List<String>, Table> byValues = new HashMap<>();
+  private final Map<String, Table> byName = new HashMap<>();
+
+  /** Unless it {@code mayGrow}, it only leads values to the tables that are there for them. */
+  Survey(Decoding decoding, Schemas before, boolean mayGrow) {
+    this.decoding = decoding;
+    this.before = before;
+    this.mayGrow = mayGrow;
+    this.records = new Records(decoding.transform());
+    this.namespaces = new Namespaces(decoding, before);
+  }
+
+  /**
+   * Adds the records from one on, and reports by its ordinal each one that was found not to fit.
+   */
+  void add(Lines lines, int from, ObjIntConsumer<Rejection> rejected) {
+    RecordCursor record = records.open(lines);
+    for (int next = 0; record.next(); next++) {
+      int ordinal = next;
+      if (ordinal >= from && !isFamiliar(record)) {
+        try {
+          add(record.parse(), lines.layout(), rejection -> rejected.accept(rejection, ordinal));
+        } catch (Rejection rejection) {
+          rejected.accept(rejection, ordinal);
+        }
+      }
+    }
+  }
+
+  void add(Value.Fields record, Layout layout, Consumer<Rejection> rejected) {
+    try {
+      List<String> values = records.namespace(record);
+      Table table = byValues.get(values);
+      if (table != null) {
+        add(record, table);
+        return;
+      }
+      table = open(namespaces.tableOf(values), layout);
+      boolean exists = !decoding.readSchema(before, table.name).columns().isEmpty();
+      if (!exists) {
+        add(record, table); // A deadletter makes no namespace.
+      }
+      namespaces.give(values, table.name);
+      byValues.put(values, table);
+      byName.put(table.name, table);
+      if (exists) {
+        add(record, table);
+      }
+    } catch (Rejection rejection) {
+      rejected.accept(rejection);
+    }
+  }
+
+  Schemas result() {
+    Map<String, TableSchema> changed = new HashMap<>();
+    for (Table table : byName.values()) {
+      TableSchema schema = table.inference.schema();
+      if (!schema.equals(decoding.readSchema(before, table.name))) {
+        changed.put(table.name, schema);
+      }
+    }
+    Schemas named =
+        namespaces.given().size() == before.namespaces().size()
+            ? before
+            : before.with(new Schemas(Map.of(), Map.of(), namespaces.given()));
+    return decoding.withReadSchemas(named, changed);
+  }
+
+  private boolean isFamiliar(RecordCursor record) {
+    List<String> values = records.peekNamespace(record);
+    Table table = values == null ? null : byValues.get(values);
+    // The quick test passes over values for saved columns, though they might need a sibling.
+    boolean strict = !mayGrow || decoding.policy().siblings();
+    return table != null
+        && !(strict && !table.start.columns().isEmpty())
+        && record.isFamiliar(table.inference);
+  }
+
+  private Table open(String name, Layout layout) {
+    if (byName.containsKey(name)) {
+      return byName.get(name);
+    }
+    TableSchema saved = decoding.readSchema(before, name);
+    List<String> timeFields = decoding.transform().files().timeFields();
+    TableSchema start =
+        mayGrow
+            ? SchemaMerge.withDeclared(saved, records.reshape(layout.declared()), timeFields)
+            : saved;
+    return new Table(name, start, new Inference(start, timeFields));
+  }
+
+  private void add(Value.Fields record, Table table) throws Rejection {
+    Inference inference = table.inference;
+    Value.Fields reshaped =
+        Siblings.route(
+            records.reshape(record, inference.keys()),
+            inference.savedRoot(),
+            decoding.policy().siblings());
+    if (mayGrow) {
+      inference.add(reshaped);
+      return;
+    }
+    Fit fit = Fit.of(reshaped, inference.savedRoot());
+    if (fit.row().isEmpty() || table.start.columns().isEmpty()) {
+      String change =
+          table.start.columns().isEmpty()
+              ? "create the namespace '" + table.name + "'"
+              : "add " + Excerpts.of(String.join(", ", fit.missing())) + " to '" + table.name + "'";
+      throw new Rejection(
+          FailureCode.SCHEMA_NOT_APPROVED,
+          "The record would "
+              + change
+              + ", and SCHEMA_AUTO_APPROVE is false. Make the change with 'skipprd metadata apply', then run 'skipprd deadletters replay'");
+    }
+  }
+}
