@@ -6,10 +6,12 @@ import dev.skipprflink.config.FormatSettings;
 import dev.skipprflink.config.Role;
 import dev.skipprflink.config.Secret;
 import dev.skipprflink.config.Setting;
-import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Connector;
 import dev.skipprflink.job.connector.RecordSource;
+import dev.skipprflink.job.format.ReadOptions;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /** The {@code HttpServer} source: the bodies that clients post. */
 public final class HttpServerConnector implements Connector.ForSource {
@@ -49,7 +51,18 @@ public final class HttpServerConnector implements Connector.ForSource {
       implements ConnectorSettings {
     @Override
     public Optional<String> unsupported() {
-      return Optional.of("connector 'HttpServer'");
+      return format.unsupported();
+    }
+
+    @Override
+    public void check(BiConsumer<String, String> problem) {
+      if (ListenAddress.parse(listenAddress).isEmpty()) {
+        problem.accept(
+            "listen_address", "listen_address must be a host and a port, such as 127.0.0.1:8080");
+      }
+      if (!path.startsWith("/") || path.contains("?")) {
+        problem.accept("path", "path must start with / and have no query, such as /events");
+      }
     }
   }
 
@@ -60,6 +73,14 @@ public final class HttpServerConnector implements Connector.ForSource {
 
   @Override
   public RecordSource<?> source(ConnectorSettings given, Context context) {
-    throw new SkipprException("HttpServer is not supported yet.");
+    Settings settings = (Settings) given;
+    return new HttpServerSource(
+        ListenAddress.parse(settings.listenAddress()).orElseThrow(),
+        settings.path(),
+        settings.authToken().orElse(null),
+        Limits.of(settings.maxBodyBytes(), Duration.ofSeconds(settings.requestTimeoutSeconds())),
+        Duration.ofSeconds(settings.onceIdleTimeoutSeconds()),
+        ReadOptions.of(settings.format(), context.transform()),
+        context.environment());
   }
 }

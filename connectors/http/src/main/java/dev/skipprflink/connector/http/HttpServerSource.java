@@ -1,0 +1,64 @@
+package dev.skipprflink.connector.http;
+
+import dev.skipprflink.config.Secret;
+import dev.skipprflink.job.connector.Chunk;
+import dev.skipprflink.job.connector.SerialSource;
+import dev.skipprflink.job.connector.TaskEnvironment;
+import dev.skipprflink.job.decode.Lines;
+import dev.skipprflink.job.format.ReadOptions;
+import dev.skipprflink.job.io.Notices;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+
+/**
+ * The bodies that clients post.
+ *
+ * @param token null if none is asked for
+ * @param onceIdle the silence that ends {@code sync --once}
+ */
+record HttpServerSource(
+    ListenAddress address,
+    String path,
+    Secret token,
+    Limits limits,
+    Duration onceIdle,
+    ReadOptions options,
+    TaskEnvironment environment)
+    implements SerialSource {
+  /**
+   * Each commit is an entry and a segment, so a shorter wait for clients would make a longer log.
+   */
+  private static final Duration COMMIT_INTERVAL = Duration.ofMillis(100);
+
+  @Override
+  public Optional<String> namespace() {
+    return Optional.of("http_server");
+  }
+
+  @Override
+  public Optional<Duration> hurriedCommitInterval() {
+    return Optional.of(COMMIT_INTERVAL);
+  }
+
+  @Override
+  public void sample(Consumer<Lines> sink) {
+    Notices.tell(
+        "HttpServer has nothing to sample, since only sync takes requests. It infers the schema from the records as they arrive.");
+  }
+
+  @Override
+  public SourceReader<Chunk, Start> reader(SourceReaderContext context) {
+    return new HttpServerReader(this, context::sendSourceEventToCoordinator);
+  }
+
+  Gate gate() {
+    return new Gate(path, Optional.ofNullable(token).map(environment::resolve), limits);
+  }
+
+  String url(int port) {
+    return "http://" + address.host() + ":" + port + path;
+  }
+}
