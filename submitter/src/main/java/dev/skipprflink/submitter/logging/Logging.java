@@ -8,7 +8,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
-import dev.skipprflink.job.io.Notices;
+import dev.skipprflink.job.io.Announcements;
 import dev.skipprflink.submitter.output.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -109,7 +109,8 @@ public final class Logging extends AppenderBase<ILoggingEvent> implements AutoCl
     if (requested.isEmpty()) {
       if (ours && event.getLevel().isGreaterOrEqual(Level.WARN)) {
         terminal.printError("[skippr] warning: " + message);
-      } else if (event.getMarkerList() != null && event.getMarkerList().contains(Notices.MARKER)) {
+      } else if (event.getMarkerList() != null
+          && event.getMarkerList().contains(Announcements.MARKER)) {
         terminal.printError("[skippr] " + message);
       }
     } else if (event

@@ -54,8 +54,9 @@ class StdinIT {
   void aSlowPipeLandsAsItComesAndStopsWhileItIsSilent() throws Exception {
     try (OutputStream pipe = pipe()) {
       CompletableFuture<Void> sync = test.sync(true);
-      write(pipe, SourcePipeline.rows(0, 1) + "{\"id\":");
+      write(pipe, SourcePipeline.rows(0, 1));
       test.awaitRows(sync, 1);
+      write(pipe, "{\"id\":");
       write(pipe, "1}\n");
       test.awaitRows(sync, 2);
       test.stop(sync);

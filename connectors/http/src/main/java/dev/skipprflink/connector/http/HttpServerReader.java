@@ -4,7 +4,7 @@ import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.SerialReader;
 import dev.skipprflink.job.connector.SerialSource;
 import dev.skipprflink.job.flink.SingleSplitEnumerator;
-import dev.skipprflink.job.io.Notices;
+import dev.skipprflink.job.io.Announcements;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -53,7 +53,8 @@ final class HttpServerReader extends SerialReader {
             });
     String url = source.url(listener.port());
     parser = new PostParser(url, start, source.options(), source.limits());
-    Notices.tell("Listening on " + url + (source.token() == null ? ", with no auth_token" : ""));
+    Announcements.tell(
+        "Listening on " + url + (source.token() == null ? ", with no auth_token" : ""));
   }
 
   @Override

@@ -6,7 +6,7 @@ import dev.skipprflink.job.connector.SerialSource;
 import dev.skipprflink.job.connector.TaskEnvironment;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.format.ReadOptions;
-import dev.skipprflink.job.io.Notices;
+import dev.skipprflink.job.io.Announcements;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -45,7 +45,7 @@ record HttpServerSource(
 
   @Override
   public void sample(Consumer<Lines> sink) {
-    Notices.tell(
+    Announcements.tell(
         "HttpServer has nothing to sample, since only sync takes requests. It infers the schema from the records as they arrive.");
   }
 

@@ -1,7 +1,7 @@
 package dev.skipprflink.connector.stdin;
 
 import dev.skipprflink.config.SkipprException;
-import dev.skipprflink.job.io.Notices;
+import dev.skipprflink.job.io.Announcements;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -30,7 +30,7 @@ final class StandardInput {
       throw new SkipprException("Standard input is closed. Pipe the records into skipprd.");
     }
     if (System.console() != null || TERMINAL.matcher(device).matches()) {
-      Notices.tell(
+      Announcements.tell(
           "Reading records from the terminal; end them with Ctrl-D. To load a file: skipprd sync < FILE");
     }
     return in;

@@ -4,7 +4,7 @@ import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.SerialSource;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.format.ReadOptions;
-import dev.skipprflink.job.io.Notices;
+import dev.skipprflink.job.io.Announcements;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -24,7 +24,7 @@ record StdinSource(ReadOptions options) implements SerialSource {
 
   @Override
   public void sample(Consumer<Lines> sink) {
-    Notices.tell(
+    Announcements.tell(
         "Stdin has nothing to sample, since reading would consume it. sync infers the schema from the records as they arrive.");
   }
 

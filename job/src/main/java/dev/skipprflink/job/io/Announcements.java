@@ -6,12 +6,12 @@ import org.slf4j.Marker;
 import org.slf4j.MarkerFactory;
 
 /** What the user should see even without {@code --log}, although nothing is wrong. */
-public final class Notices {
+public final class Announcements {
   public static final Marker MARKER = MarkerFactory.getMarker("NOTICE");
 
-  private static final Logger LOG = LoggerFactory.getLogger(Notices.class);
+  private static final Logger LOG = LoggerFactory.getLogger(Announcements.class);
 
-  private Notices() {}
+  private Announcements() {}
 
   public static void tell(String notice) {
     LOG.info(MARKER, "{}", notice);
