@@ -4,6 +4,7 @@ import dev.skipprflink.job.log.Span;
 import java.net.URI;
 import java.nio.file.Path;
 import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.util.CheckpointedPosition;
 
 /**
  * The lines of a file that <em>start</em> within a span. Its ends may fall anywhere: the last line
@@ -47,6 +48,12 @@ final class LineSplit extends FileSourceSplit {
 
   Span unread() {
     return unread;
+  }
+
+  /** A reader asks for this at each barrier. The log holds the positions, so it is never stored. */
+  @Override
+  public LineSplit updateWithCheckpointedPosition(CheckpointedPosition position) {
+    return this;
   }
 
   LineSplit narrowedTo(Span span) {
