@@ -15,12 +15,14 @@ import dev.skipprflink.job.format.csv.Row;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Finds the layout of a CSV or TSV file from its start, and from what the config says. */
 public final class CsvSniffer {
-  private static final int SAMPLE_ROWS = 1000;
+  private static final int SAMPLE_ROWS = 250;
+  private static final Pattern TSV_NAME = Pattern.compile("(?i)\\.(tsv|tab)(\\.\\w+)?$");
+  private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?(totals?|sum):?");
 
   /** Reasons and notes are sentences for users. They do not name the file. */
   public sealed interface Result {}
@@ -56,7 +58,7 @@ public final class CsvSniffer {
     if (declared.isPresent()) {
       return sniffer.read(declared.get(), true);
     }
-    boolean tsv = fileName.toLowerCase(Locale.ROOT).matches(".*\\.(tsv|tab)(\\.\\w+)?");
+    boolean tsv = TSV_NAME.matcher(fileName).find();
     if (options.format().equals("tsv") || (tsv && table.contains('\t'))) {
       return sniffer.read('\t', true);
     }
@@ -121,10 +123,15 @@ public final class CsvSniffer {
               + Excerpts.of(rows.get(0).cells().get(0))
               + "\" on. The source's 'header_row' says which line is the header.");
     }
-    if (detect && (!hasHeader || finder.values(titles) > 0)) {
+    if (detect && (!hasHeader || finder.isDoubtful(titles))) {
       noteDoubt(first, hasHeader);
     }
     List<Row> data = rows.subList(titles + (hasHeader ? 1 : 0), rows.size());
+    Row last = rows.get(rows.size() - 1);
+    if (data.size() > 1 && TOTAL.matcher(last.cells().get(0)).matches() && head.endsWith(last)) {
+      notes.add(
+          "Line " + last.line() + " looks like a row of totals, and is read like any other row.");
+    }
     // In one column of text, the header's name may well be a value too.
     boolean repeats = hasHeader && (first.cells().size() > 1 || finder.namesOverValues(titles) > 0);
     return layout(delimiter, first, data, hasHeader, repeats);
@@ -135,11 +142,9 @@ public final class CsvSniffer {
         "Line "
             + first.line()
             + (hasHeader
-                ? " is read as the header, though some of its names look like values."
+                ? " is read as the header, though some names are missing or look like values."
                 : " looks like data, so it is read as a row, into column_1, column_2 and so on.")
-            + " Set the source's 'header_row' to "
-            + first.line()
-            + " if it is the header, or to 0 if there is none.");
+            + " Set the source's 'header_row' to the line of the header, or to 0 if there is none.");
   }
 
   private Result layout(

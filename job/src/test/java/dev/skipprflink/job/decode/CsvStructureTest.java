@@ -63,6 +63,10 @@ class CsvStructureTest {
   void dataIsNoTitle() {
     assertThat(CsvFile.read("name,\nAnn,Oslo\nBo,Rome\n").column("column_2"))
         .containsExactly("Oslo", "Rome");
+    assertThat(CsvFile.read("name,\nAnn,Oslo\n").notes())
+        .singleElement()
+        .asString()
+        .contains("header_row");
     assertThat(CsvFile.read("#,name\n1,Ann\n").rows()).containsExactly("{#=1, name=Ann}");
     assertThat(CsvFile.read("# of rides,name\n1,Ann\n").rows()).hasSize(1);
     assertThat(CsvFile.read("a,b\n1,2,3\n4,5,6\n").codes()).hasSize(2);
@@ -97,6 +101,7 @@ class CsvStructureTest {
 
     assertThat(file.schema()).isEqualTo("land:string, 2030:long, 2031:long");
     assertThat(file.notes()).singleElement().asString().contains("read as the header");
+    assertThat(CsvFile.read("id,1,2\n7,5,6\n").rows()).containsExactly("{id=7, 1=5, 2=6}");
   }
 
   @Test
@@ -124,6 +129,13 @@ class CsvStructureTest {
 
     assertThat(file.column("t"))
         .containsExactly("a,\"b\"\r\nc", "5\" disk", "\"Weird\" Al", " x ", null, "a\rb");
+  }
+
+  @Test
+  void quotesInTheHeaderHideNoLineEnding() {
+    assertThat(CsvFile.read("n,size in `\r1,2\r3,4\r").column("n")).containsExactly(1L, 3L);
+    assertThat(CsvFile.read("n,`a\nb`\r1,2\r3,4\r").column("a\nb")).containsExactly(2L, 4L);
+    assertThat(CsvFile.read("n,`a\rb`\n1,x\ry\n").column("a\rb")).containsExactly("x\ry");
   }
 
   @Test

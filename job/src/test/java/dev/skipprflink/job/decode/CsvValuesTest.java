@@ -50,6 +50,14 @@ class CsvValuesTest {
         .singleElement()
         .asString()
         .contains("'km'", "N/A", "null_values");
+    assertThat(CsvFile.read("km\n5\n6\n#REF!\n7\n").notes())
+        .singleElement()
+        .asString()
+        .contains("#REF!", "among numbers");
+    assertThat(CsvFile.read("who,km\nAnn,5\nTotal,5\n,\n").notes())
+        .singleElement()
+        .asString()
+        .contains("Line 3", "totals");
   }
 
   @Test

@@ -6,10 +6,10 @@ import dev.skipprflink.job.decode.json.Utf8;
 import dev.skipprflink.job.decode.json.Words;
 
 /** Searches of a range of bytes, eight at a time. Each gives the range's end for "not found". */
-final class Bytes {
+public final class Bytes {
   private Bytes() {}
 
-  static int find(byte[] bytes, int from, int to, char wanted) {
+  public static int find(byte[] bytes, int from, int to, char wanted) {
     int at = from;
     for (; at <= to - Long.BYTES; at += Long.BYTES) {
       long marks = Words.markEqual(Words.at(bytes, at), wanted);
@@ -40,7 +40,7 @@ final class Bytes {
     return at;
   }
 
-  static boolean isUtf8(byte[] bytes, int from, int to) {
+  public static boolean isUtf8(byte[] bytes, int from, int to) {
     int at = from;
     while (at <= to - Long.BYTES && (Words.at(bytes, at) & Words.HIGH_BITS) == 0) {
       at += Long.BYTES;
@@ -51,7 +51,7 @@ final class Bytes {
     return at == to || Utf8.isExact(new String(bytes, at, to - at, UTF_8), bytes, at, to);
   }
 
-  static int afterBom(byte[] bytes, int from, int to) {
+  public static int afterBom(byte[] bytes, int from, int to) {
     return to - from >= 3
             && bytes[from] == (byte) 0xEF
             && bytes[from + 1] == (byte) 0xBB

@@ -3,9 +3,9 @@ package dev.skipprflink.job.format.csv;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skipprflink.job.decode.csv.Bytes;
 import dev.skipprflink.job.decode.csv.Cells;
 import dev.skipprflink.job.decode.csv.Dialect;
-import dev.skipprflink.job.decode.json.Utf8;
 import dev.skipprflink.job.decode.rules.Limits;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,17 +25,28 @@ public record Head(
   private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\\w\"\r\n.+-])\"?[,;\t]*");
 
   public static Head of(byte[] bytes, int length, boolean whole) {
-    int crs = 0;
-    int lfs = 0;
+    int start = Bytes.afterBom(bytes, 0, length);
+    return new Head(bytes, length, whole, crEndsLines(bytes, length, whole), start, 1);
+  }
+
+  /** Whether the first line ends in a CR alone. With no LF at all, a stray quote hides no CR. */
+  private static boolean crEndsLines(byte[] bytes, int length, boolean whole) {
     boolean quoted = false;
-    for (int at = 0; at < length && lfs == 0; at++) {
+    boolean any = false;
+    for (int at = 0; at < length; at++) {
+      if (bytes[at] == '\n' && (!quoted || any)) {
+        return false;
+      }
       quoted ^= bytes[at] == '"';
-      lfs += bytes[at] == '\n' && (!quoted || crs == 0) ? 1 : 0;
-      boolean alone = at + 1 < length ? bytes[at + 1] != '\n' && bytes[at + 1] != '\r' : whole;
-      crs += bytes[at] == '\r' && alone && !quoted ? 1 : 0;
+      if (bytes[at] == '\r'
+          && (at + 1 < length ? bytes[at + 1] != '\n' && bytes[at + 1] != '\r' : whole)) {
+        if (!quoted) {
+          return true;
+        }
+        any = true;
+      }
     }
-    int start = new String(bytes, 0, Math.min(3, length), UTF_8).equals("\uFEFF") ? 3 : 0;
-    return new Head(bytes, length, whole, crs > 0, start, 1);
+    return any;
   }
 
   /** The delimiter that Excel's {@code sep=;} names, if that is the first line. */
@@ -57,12 +68,7 @@ public record Head(
   }
 
   public boolean contains(char character) {
-    for (int at = start; at < length; at++) {
-      if (bytes[at] == character) {
-        return true;
-      }
-    }
-    return false;
+    return Bytes.find(bytes, start, length, character) < length;
   }
 
   /** The first rows, leaving out one that may go on past the head. */
@@ -96,10 +102,15 @@ public record Head(
     return rows;
   }
 
-  /** Whether the row is valid UTF-8. */
+  /** Whether nothing but blank rows follows this one in the file. */
+  public boolean endsWith(Row row) {
+    return whole && new String(bytes, row.next(), length - row.next(), UTF_8).matches("[\\s,;|]*+");
+  }
+
+  /** Whether the row is valid UTF-8 without a NUL. */
   public boolean isText(Row row) {
-    String text = new String(bytes, row.start(), row.next() - row.start(), UTF_8);
-    return text.indexOf(0) < 0 && Utf8.isExact(text, bytes, row.start(), row.next());
+    return Bytes.find(bytes, row.start(), row.next(), '\0') == row.next()
+        && Bytes.isUtf8(bytes, row.start(), row.next());
   }
 
   private boolean isPadded(int from, Cells cells, char delimiter) {

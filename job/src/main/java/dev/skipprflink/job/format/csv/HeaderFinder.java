@@ -2,6 +2,7 @@ package dev.skipprflink.job.format.csv;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Tells a file's titles, its header and its data apart. */
 public final class HeaderFinder {
@@ -82,7 +83,8 @@ public final class HeaderFinder {
   public boolean isData(int index) {
     int values = values(index);
     if (values > 0) {
-      return !hasPeriodsAsNames(index) && values > namesOverValues(index);
+      int names = namesOverValues(index);
+      return values > names && !hasPeriodsAsNames(index) && !(names > 0 && countsUp(index));
     }
     Row row = rows.get(index);
     List<Row> below = below(index);
@@ -97,8 +99,17 @@ public final class HeaderFinder {
     return recurring > 1 && namesOverValues(index) == 0;
   }
 
+  /** Whether a row that was taken for the header could well be something else. */
+  public boolean isDoubtful(int index) {
+    Row row = rows.get(index);
+    return values(index) > 0
+        || (index + 1 < rows.size()
+            && 2 * row.filled() <= rows.get(index + 1).filled()
+            && values(index + 1) == 0);
+  }
+
   /** How many of the row's cells are numbers, dates or booleans. */
-  public int values(int index) {
+  private int values(int index) {
     return (int) rows.get(index).cells().stream().filter(cell -> !look(cell).isName()).count();
   }
 
@@ -134,6 +145,15 @@ public final class HeaderFinder {
       }
     }
     return periods > 1 && periods + 2 >= values(index);
+  }
+
+  /** As in {@code id,1,2,3}. */
+  private boolean countsUp(int index) {
+    List<String> values =
+        rows.get(index).cells().stream().filter(cell -> !look(cell).isName()).toList();
+    int first = values.get(0).equals("0") ? 0 : 1;
+    return IntStream.range(0, values.size())
+        .allMatch(i -> values.get(i).equals(Integer.toString(first + i)));
   }
 
   private boolean isPeriod(String cell) {

@@ -29,10 +29,25 @@ enum Look {
     if (cell.length() > 64 || (startsWithLetter && !cell.contains(", "))) {
       return TEXT;
     }
+    int point = cell.indexOf('.');
+    if (point < 0
+        ? isDigits(cell)
+        : isDigits(cell.substring(0, point)) && isDigits(cell.substring(point + 1))) {
+      return NUMBER;
+    }
     if (cell.length() >= 6 && DATES.matcher(cell).matches()) {
       return DATE;
     }
     return NUMBERS.matcher(cell).matches() ? NUMBER : TEXT;
+  }
+
+  static boolean isDigits(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return !text.isEmpty();
   }
 
   boolean isName() {

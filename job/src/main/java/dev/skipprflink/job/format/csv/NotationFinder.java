@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
 public final class NotationFinder {
   private static final Set<String> COMMON_NULLS =
       Set.of("NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "\\N", "-");
+  private static final Pattern CODE = Pattern.compile("[0+]\\d.*");
   private static final Pattern IP_ADDRESS = Pattern.compile("[12]?\\d?\\d(\\.[012]\\d\\d){3}");
 
   /** The cells of one column that are not null, by their look. */
@@ -69,7 +70,7 @@ public final class NotationFinder {
       noteNumbers(mark, grouped);
     }
     noteDates();
-    noteNulls();
+    noteStrays();
     return new Notation(options.nullValues(), options.dateFormat(), plainNumbers(), mark, grouped);
   }
 
@@ -140,15 +141,18 @@ public final class NotationFinder {
         .ifPresent(example -> notes.add(example + remedy));
   }
 
-  private void noteNulls() {
+  /** One cell such as N/A, a unit or a total is enough to make a whole column text. */
+  private void noteStrays() {
     for (Sample column : columns) {
+      int values = column.numbers.size() + column.dates.size();
       if (!column.texts.isEmpty()
-          && column.numbers.size() + column.dates.size() > 0
-          && COMMON_NULLS.containsAll(column.texts)) {
+          && values > 0
+          && (values >= 2 * column.texts.size() || COMMON_NULLS.containsAll(column.texts))
+          && column.numbers.stream().noneMatch(CODE.asMatchPredicate())) {
         notes.add(
             example(column, column.texts.get(0))
-                + ", which is read as text. If it means null, list it in the source's"
-                + " 'null_values'.");
+                + (column.numbers.isEmpty() ? " among dates" : " among numbers")
+                + ", which is read as text. If it means null, list it in the source's 'null_values'.");
         return;
       }
     }
@@ -175,12 +179,12 @@ public final class NotationFinder {
     return first(Sample::numbers, number);
   }
 
-  /** Names the first such cell, among the columns that mostly hold its like. */
+  /** Names the first such cell that has marks, among the columns that mostly hold its like. */
   private Optional<String> first(Function<Sample, List<String>> like, Predicate<String> wanted) {
     for (Sample column : columns) {
       if (column.mostly(like.apply(column))) {
         for (String cell : like.apply(column)) {
-          if (wanted.test(cell)) {
+          if (!Look.isDigits(cell) && wanted.test(cell)) {
             return Optional.of(example(column, cell));
           }
         }
