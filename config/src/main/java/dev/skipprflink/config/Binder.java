@@ -156,7 +156,7 @@ final class Binder {
 
   private boolean keepsOwnRules(Object bound, Site site, String prefix) {
     List<Problem> breaches = new ArrayList<>();
-    if (bound instanceof CheckedSettings settings) {
+    if (bound instanceof CheckedSettings settings && !scalars.awaitsVariable()) {
       settings.check(
           (key, message) -> {
             Given culprit = given.get(prefix + key);

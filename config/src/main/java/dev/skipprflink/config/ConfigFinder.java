@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds the config file: the first candidate that exists. */
 final class ConfigFinder {
@@ -21,6 +22,20 @@ final class ConfigFinder {
           "skipprd.json");
 
   private ConfigFinder() {}
+
+  /** The flag's file even if it is missing, then the one that is read, then a new one. */
+  static Path toWrite(Path workingDirectory, Environment shell, Optional<Path> flag) {
+    if (flag.isPresent()) {
+      return workingDirectory.resolve(flag.get());
+    }
+    Optional<Path> named =
+        shell.get(VARIABLE).filter(text -> !text.isEmpty()).flatMap(Names::asPath);
+    List<Path> candidates =
+        Stream.concat(named.stream(), NAMES.stream().map(Path::of))
+            .map(workingDirectory::resolve)
+            .toList();
+    return candidates.stream().filter(Files::exists).findFirst().orElse(candidates.get(0));
+  }
 
   /** A named file that is missing is a warning if another is found, and otherwise an error. */
   static Optional<Path> find(

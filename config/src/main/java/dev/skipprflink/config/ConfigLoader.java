@@ -47,6 +47,23 @@ public final class ConfigLoader {
     return new ConfigLoader(workingDirectory.toAbsolutePath()).load(shell, flags, connectors);
   }
 
+  /** Every problem of a file that is about to be written. A pipeline may lack its source. */
+  static List<Problem> review(
+      Path workingDirectory,
+      Path file,
+      Site root,
+      Environment shell,
+      List<ConnectorType> connectors) {
+    ConfigLoader loader = new ConfigLoader(workingDirectory);
+    Environment environment =
+        EnvFiles.apply(file.getParent(), shell, loader.problems, loader.warnings);
+    loader
+        .examine(root, Variables.forDraft(environment), connectors)
+        .problems()
+        .forEach(loader.problems::add);
+    return loader.problems.inFileOrder();
+  }
+
   private Config load(Environment shell, Overrides flags, List<ConnectorType> connectors) {
     Optional<Path> file = ConfigFinder.find(workingDirectory, shell, flags.configFile(), warnings);
     Path directory = file.map(Path::getParent).orElse(workingDirectory);

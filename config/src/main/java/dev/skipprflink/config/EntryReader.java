@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** Reads one entry: finds its connector type, and binds the block below that. */
 final class EntryReader {
-  private static final String VERSION = "version";
+  static final String VERSION = "version";
 
   /** The keys that stand beside the connector type. */
   record Link(

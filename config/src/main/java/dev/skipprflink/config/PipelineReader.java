@@ -59,6 +59,9 @@ final class PipelineReader {
     Bound<PipelineSettings> bound = Binder.bind(PipelineSettings.class, site, variables, problems);
     List<Problem> breaches = new ArrayList<>();
     if (bound.value().isPresent() && bound.value().get().dataSource().isEmpty()) {
+      if (variables.isDraft()) {
+        return new Findings.Verdict(Optional.empty(), List.of());
+      }
       breaches.add(
           new Problem(site.place(), "no data_source is set; add data_source: data_sources.<name>"));
     }
@@ -76,7 +79,7 @@ final class PipelineReader {
     }
     breaches.addAll(NotBuiltYet.inPipeline(bound));
     breaches.addAll(shared.breaches());
-    if (!breaches.isEmpty() || !problems.isEmpty()) {
+    if (!breaches.isEmpty() || !problems.isEmpty() || variables.isDraft()) {
       return new Findings.Verdict(Optional.empty(), List.copyOf(new LinkedHashSet<>(breaches)));
     }
 

@@ -16,6 +16,7 @@ final class ScalarBinder {
   private final Problems problems;
   private final List<Problem> plaintextSecrets = new ArrayList<>();
   private final Map<String, String> expanded = new LinkedHashMap<>();
+  private boolean awaitsVariable;
 
   ScalarBinder(Variables variables, Problems problems) {
     this.variables = variables;
@@ -58,6 +59,11 @@ final class ScalarBinder {
     return value;
   }
 
+  /** Whether a text stands for a variable that is not set, so that no rule can judge it. */
+  boolean awaitsVariable() {
+    return awaitsVariable;
+  }
+
   List<Problem> plaintextSecrets() {
     return List.copyOf(plaintextSecrets);
   }
@@ -92,7 +98,8 @@ final class ScalarBinder {
     if (reference.isPresent() && site.place().line() > 0) {
       Optional<String> value = variables.value(reference.get());
       if (value.isEmpty()) {
-        return value;
+        awaitsVariable = true;
+        return variables.isDraft() ? Optional.of(written) : value;
       }
       text = value.get();
       expanded.put(reference.get(), text);

@@ -1,9 +1,10 @@
 package dev.skipprflink.config;
 
 import java.util.List;
+import java.util.Optional;
 
 /** The root sections that hold connector entries, with every type name the format has for each. */
-enum Section {
+public enum Section {
   DATA_SOURCES("data_source", Role.SOURCE, ConnectorNames.SOURCES),
   DATA_SINKS("data_sink", Role.SINK, ConnectorNames.SINKS),
   DEADLETTER_SINKS("deadletter_sink", Role.SINK, ConnectorNames.SINKS),
@@ -21,20 +22,32 @@ enum Section {
     this.typeNames = typeNames;
   }
 
-  String key() {
+  public String key() {
     return referenceKey + "s";
   }
 
   /** The key whose value points into this section. */
-  String referenceKey() {
+  public String referenceKey() {
     return referenceKey;
   }
 
-  List<String> typeNames() {
+  /** Built or not. */
+  public List<String> typeNames() {
     return typeNames;
   }
 
-  boolean takes(ConnectorType type) {
+  String reference(String name) {
+    return key() + "." + name;
+  }
+
+  /** The entry that a value names, if it is a reference into this section. */
+  Optional<String> nameIn(Object value) {
+    return value instanceof String text && text.startsWith(reference(""))
+        ? Optional.of(text.substring(reference("").length()))
+        : Optional.empty();
+  }
+
+  public boolean takes(ConnectorType type) {
     return type.role() == role && (this != SCHEMA_SINKS || typeNames.contains(type.name()));
   }
 

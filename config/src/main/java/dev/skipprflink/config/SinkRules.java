@@ -9,7 +9,14 @@ import java.util.Set;
 
 /** The rules that span entries. A breach is added to each sink that it concerns. */
 final class SinkRules {
+  private static final String DRIFT = " configs must be equal, but differ in ";
+
   private SinkRules() {}
+
+  /** Whether the problem is that the two of a pair hold different settings. */
+  static boolean isDrift(Problem problem) {
+    return problem.message().contains(DRIFT);
+  }
 
   static void apply(Entries entries) {
     Map<String, ConnectorEntry> owners = new HashMap<>();
@@ -70,10 +77,7 @@ final class SinkRules {
               sink.connection().get().settings(), schemaSink.connection().get().settings());
       if (!keys.isEmpty()) {
         sink.breach(
-            pair
-                + " configs must be equal, but differ in "
-                + Wording.listed(keys)
-                + "; a schema sink with no fields copies its sink");
+            pair + DRIFT + Wording.listed(keys) + "; a schema sink with no fields copies its sink");
       }
     }
     sink.breaches().addAll(schemaSink.breaches());

@@ -12,10 +12,21 @@ final class Variables {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*+)}");
 
   private final Environment environment;
+  private final boolean draft;
   private final Map<String, Site> flagsByVariable = new HashMap<>();
 
+  /** For a file that is only being written, whose variables need not be set yet. */
+  static Variables forDraft(Environment environment) {
+    return new Variables(environment, Overrides.NONE, true);
+  }
+
   Variables(Environment environment, Overrides flags) {
+    this(environment, flags, false);
+  }
+
+  private Variables(Environment environment, Overrides flags, boolean draft) {
     this.environment = environment;
+    this.draft = draft;
     addFlag("WAL_STORAGE", "--wal-storage", flags.walStorage());
     addFlag("SKIPPR_WAL_S3_BUCKET", "--wal-s3-bucket", flags.walS3Bucket());
     addFlag("SKIPPR_STORE_TYPE", "--store-type", flags.storeType());
@@ -31,6 +42,10 @@ final class Variables {
       }
     }
     return Optional.empty();
+  }
+
+  boolean isDraft() {
+    return draft;
   }
 
   /** The variable's value; an empty one counts as unset. */
@@ -51,7 +66,7 @@ final class Variables {
   /** Reports every reference below the site that has no value, whether or not it is used. */
   void reportUnresolved(Site site, Problems problems) {
     Optional<String> name = referencedBy(site.node());
-    if (name.isPresent() && value(name.get()).isEmpty()) {
+    if (!draft && name.isPresent() && value(name.get()).isEmpty()) {
       Place place = site.place();
       problems.add(
           new Place(place.source(), place.line(), ""),

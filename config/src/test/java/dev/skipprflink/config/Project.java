@@ -68,7 +68,7 @@ final class Project {
       @Setting(description = "Sign-in.") Optional<Auth> auth)
       implements ConnectorSettings {}
 
-  private static final List<ConnectorType> CONNECTORS =
+  static final List<ConnectorType> CONNECTORS =
       List.of(
           new ConnectorType(Role.SOURCE, "File", FileSource.class),
           new ConnectorType(Role.SOURCE, "HttpClient", Api.class),

@@ -23,19 +23,26 @@ public record TextFile(String text, boolean guessedEncoding) {
   public static final String GUESSED_ENCODING =
       "the file is not UTF-8, so it was read as Windows-1252";
 
-  static final int MAX_BYTES = 1 << 20;
+  public static final int MAX_BYTES = 1 << 20;
+  static final Charset FALLBACK = Charset.forName("windows-1252");
 
   public static TextFile read(Path file) throws SyntaxException {
-    byte[] bytes = bytesOf(file);
+    SavedText decoded = decode(bytesOf(file));
+    return new TextFile(decoded.text(), decoded.guessedEncoding());
+  }
+
+  static SavedText decode(byte[] bytes) throws SyntaxException {
+    if (bytes.length > MAX_BYTES) {
+      throw new SyntaxException(0, "the file is larger than the limit of 1 MiB");
+    }
     Charset charset = charsetOf(bytes);
     try {
-      return new TextFile(
-          tidied(charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString()), false);
+      return checked(charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString(), charset);
     } catch (CharacterCodingException e) {
       if (!charset.equals(UTF_8)) {
         throw new SyntaxException(0, "the file is not valid " + charset + "; save it as UTF-8");
       }
-      return new TextFile(tidied(new String(bytes, Charset.forName("windows-1252"))), true);
+      return checked(new String(bytes, FALLBACK), FALLBACK);
     }
   }
 
@@ -44,16 +51,13 @@ public record TextFile(String text, boolean guessedEncoding) {
     return "TextFile[" + text.length() + " characters]";
   }
 
-  private static byte[] bytesOf(Path file) throws SyntaxException {
+  /** Reads no more than it takes to see that the file is too large. */
+  public static byte[] bytesOf(Path file) throws SyntaxException {
     if (Files.isDirectory(file)) {
       throw new SyntaxException(0, "this is a directory; name the file in it");
     }
     try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw new SyntaxException(0, "the file is larger than the limit of 1 MiB");
-      }
-      return bytes;
+      return in.readNBytes(MAX_BYTES + 1);
     } catch (AccessDeniedException e) {
       throw new SyntaxException(0, "the file cannot be read: permission denied");
     } catch (IOException e) {
@@ -74,14 +78,15 @@ public record TextFile(String text, boolean guessedEncoding) {
     return (first == 0xfe && second == 0xff) || (first == 0 && second != 0) ? UTF_16BE : UTF_8;
   }
 
-  private static String tidied(String decoded) throws SyntaxException {
-    String text = decoded.replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n');
+  private static SavedText checked(String decoded, Charset charset) throws SyntaxException {
+    SavedText saved = new SavedText(decoded, charset);
+    String text = saved.text();
     int zero = text.indexOf('\0');
     if (zero >= 0) {
       throw new SyntaxException(
           (int) text.substring(0, zero + 1).lines().count(),
           "the file is not text, or mixes encodings as PowerShell's >> can; save it as UTF-8");
     }
-    return text;
+    return saved;
   }
 }

@@ -8,6 +8,7 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.parser.Parser;
 import org.snakeyaml.engine.v2.parser.ParserImpl;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
 
@@ -40,11 +41,20 @@ final class YamlReader {
 
   private YamlReader() {}
 
+  /** Makes something of the parser's events. The source is in code points, as marks count them. */
+  interface Builder<T> {
+    T build(Parser parser, int[] source) throws SyntaxException;
+  }
+
   static Node read(String text) throws SyntaxException {
+    return read(text, (parser, source) -> new YamlTreeBuilder(parser, source).document());
+  }
+
+  static <T> T read(String text, Builder<T> builder) throws SyntaxException {
     int[] source = text.codePoints().toArray();
     for (int repairs = 0; ; repairs++) {
       try {
-        return parse(source);
+        return builder.build(parser(source), source);
       } catch (MarkedYamlEngineException e) {
         Mark at = e.getProblemMark().orElseThrow();
         boolean repaired =
@@ -63,12 +73,11 @@ final class YamlReader {
     }
   }
 
-  private static Node parse(int[] source) throws SyntaxException {
+  private static Parser parser(int[] source) {
     String text = new String(source, 0, source.length);
     // With the whole text in one buffer, a long value is not copied again for each kilobyte.
     LoadSettings settings = LoadSettings.builder().setBufferSize(text.length() + 2).build();
-    return new YamlTreeBuilder(new ParserImpl(settings, new StreamReader(settings, text)), source)
-        .document();
+    return new ParserImpl(settings, new StreamReader(settings, text));
   }
 
   /** YAML allows tabs between tokens and on blank lines, but the scanner does not. */

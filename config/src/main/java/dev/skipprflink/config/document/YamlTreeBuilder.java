@@ -27,7 +27,7 @@ final class YamlTreeBuilder {
   /** What a value counts for beside its text, so that many tiny values reach the limit too. */
   private static final int NODE_SIZE = 8;
 
-  private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+  static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
   private final Parser parser;
   private final int[] source;

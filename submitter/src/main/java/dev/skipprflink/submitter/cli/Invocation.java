@@ -2,6 +2,7 @@ package dev.skipprflink.submitter.cli;
 
 import dev.skipprflink.config.Config;
 import dev.skipprflink.config.ConfigLoader;
+import dev.skipprflink.config.ConnectorType;
 import dev.skipprflink.config.Environment;
 import dev.skipprflink.config.Overrides;
 import dev.skipprflink.config.SkipprException;
@@ -41,11 +42,13 @@ final class Invocation {
   int run(Overrides flags, Action action) {
     String prefix = "[skippr] config failed: ";
     try {
-      config =
-          ConfigLoader.load(
-              shell.workingDirectory(), shell.environment(), flags, connectors.types());
-      logging.moveTo(logHome(config.environment()));
-      config.warnings().forEach(warning -> LOG.warn("{}", warning));
+      if (action.needsConfig()) {
+        config =
+            ConfigLoader.load(
+                shell.workingDirectory(), shell.environment(), flags, connectors.types());
+        logging.moveTo(logHome(config.environment()));
+        config.warnings().forEach(warning -> LOG.warn("{}", warning));
+      }
       prefix = action.failurePrefix();
       return action.run(this);
     } catch (RuntimeException | VirtualMachineError | LinkageError e) {
@@ -84,6 +87,14 @@ final class Invocation {
 
   Config config() {
     return config;
+  }
+
+  Shell shell() {
+    return shell;
+  }
+
+  List<ConnectorType> connectorTypes() {
+    return connectors.types();
   }
 
   Terminal terminal() {

@@ -9,6 +9,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The {@code skipprd} process. */
 public final class Main {
@@ -20,7 +21,7 @@ public final class Main {
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     System.setOut(err); // Standard output is for results; a library's stray line would spoil them.
     // Java cannot ask whether standard error is a terminal, so the launcher says.
-    Terminal terminal = new Terminal(out, err, Boolean.getBoolean("skipprd.terminal"));
+    Terminal terminal = new Terminal(out, err, Boolean.getBoolean("skipprd.terminal"), Main::ask);
     int exitCode =
         Skipprd.run(
             new Shell(
@@ -36,5 +37,10 @@ public final class Main {
             reason ->
                 terminal.printError("[skippr] Cannot write standard output: " + reason + "."));
     System.exit(stdout.failure().isPresent() ? ExitCodes.FAILURE : exitCode);
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // On Java 17 there is a console only at a terminal.
+  private static Optional<String> ask(String question) {
+    return Optional.ofNullable(System.console()).map(console -> console.readLine("%s", question));
   }
 }

@@ -1,70 +1,109 @@
 package dev.skipprflink.submitter.cli;
 
+import dev.skipprflink.config.Section;
 import dev.skipprflink.submitter.output.Terminal;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.Arrays;
-import java.util.Locale;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine;
+import picocli.CommandLine.MissingParameterException;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Words what is wrong with a command line. */
 final class Mistakes {
   private static final Set<String> NOT_BUILT =
-      Set.of("connect", "metadata", "migrate", "serve", "sql-help", "benchmark");
+      Set.of("metadata", "migrate", "serve", "sql-help", "benchmark");
 
   private Mistakes() {}
 
   /** Tells the user, and returns the exit code. */
   static int refuse(ParameterException mistake, Terminal terminal) {
-    Optional<String> notBuilt = unknownCommand(mistake).filter(NOT_BUILT::contains);
+    CommandLine command = mistake.getCommandLine();
+    Optional<String> notBuilt = unknownCommand(mistake).filter(word -> isPlanned(command, word));
     if (notBuilt.isPresent()) {
-      terminal.printError("[skippr] '" + notBuilt.get() + "' is not supported yet.");
+      String others = command.getParent() == null ? "" : choose(command.getSubcommands().keySet());
+      terminal.printError("[skippr] '" + notBuilt.get() + "' is not supported yet." + others);
       return ExitCodes.FAILURE;
     }
     terminal.printError("[skippr] " + describe(mistake));
-    terminal.printError(
-        "See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    terminal.printError("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return ExitCodes.USAGE;
   }
 
+  private static boolean isPlanned(CommandLine command, String word) {
+    return command.getCommand() instanceof Section section
+        ? section.typeNames().stream().map(ConnectCommand::kindName).anyMatch(word::equals)
+        : command.getParent() == null && NOT_BUILT.contains(word);
+  }
+
   private static String describe(ParameterException mistake) {
-    Optional<String> command = unknownCommand(mistake);
-    if (command.isPresent()) {
-      return "Unknown command '"
-          + command.get()
-          + "'. Choose one of: "
-          + String.join(", ", mistake.getCommandLine().getSubcommands().keySet())
-          + ".";
+    CommandLine command = mistake.getCommandLine();
+    Optional<String> word = unknownCommand(mistake);
+    if (word.isPresent()) {
+      String what = command.getCommand() instanceof Section ? "kind" : "command";
+      return "Unknown "
+          + what
+          + " '"
+          + word.get()
+          + "'."
+          + choose(command.getSubcommands().keySet());
     }
-    if (mistake.getArgSpec() instanceof CommandLine.Model.OptionSpec option
+    ArgSpec argument = mistake.getArgSpec();
+    if (argument != null
         && mistake.getCause() instanceof CommandLine.TypeConversionException
-        && option.auxiliaryTypes()[0].isEnum()) {
-      String choices =
-          Arrays.stream(option.auxiliaryTypes()[0].getEnumConstants())
-              .map(choice -> choice.toString().toLowerCase(Locale.ROOT))
-              .collect(Collectors.joining(", "));
+        && argument.auxiliaryTypes()[0].isEnum()) {
       return "Invalid value '"
           + mistake.getValue()
           + "' for "
-          + option.longestName()
-          + ". Choose one of: "
-          + choices
-          + ".";
+          + nameOf(argument)
+          + "."
+          + choose(
+              Stream.of(argument.auxiliaryTypes()[0].getEnumConstants())
+                  .map(Skipprd::word)
+                  .toList());
     }
     StringWriter suggestions = new StringWriter();
     UnmatchedArgumentException.printSuggestions(mistake, new PrintWriter(suggestions, true));
-    return (mistake.getMessage() + "\n" + suggestions).stripTrailing();
+    return (withoutValues(mistake) + "\n" + suggestions).stripTrailing();
+  }
+
+  /** The parser quotes the words that it could not place, and one of them may be a secret. */
+  private static String withoutValues(ParameterException mistake) {
+    if (mistake instanceof MissingParameterException missing
+        && mistake.getMessage().contains("but found")) {
+      String name = nameOf(missing.getMissing().get(0));
+      return name + " needs a value. Write " + name + "=<value> if it starts with a dash.";
+    }
+    if (!(mistake instanceof UnmatchedArgumentException unmatched)) {
+      return mistake.getMessage();
+    }
+    String first = unmatched.getUnmatched().stream().findFirst().orElse("");
+    if (first.startsWith("--")) {
+      return "Unknown option: '" + first.split("[= ]", 2)[0] + "'";
+    }
+    return mistake.getCommandLine().getCommandSpec().qualifiedName().startsWith("skipprd connect")
+        ? "A value has no flag before it. Quote a value that holds spaces, and repeat the flag for a list."
+        : mistake.getMessage();
+  }
+
+  private static String nameOf(ArgSpec argument) {
+    return argument instanceof OptionSpec option ? option.longestName() : argument.paramLabel();
+  }
+
+  private static String choose(Collection<String> choices) {
+    return " Choose one of: " + String.join(", ", choices) + ".";
   }
 
   private static Optional<String> unknownCommand(ParameterException mistake) {
     return mistake instanceof UnmatchedArgumentException unmatched
             && !unmatched.isUnknownOption()
-            && mistake.getCommandLine().getParent() == null
+            && !mistake.getCommandLine().getSubcommands().isEmpty()
         ? unmatched.getUnmatched().stream().findFirst()
         : Optional.empty();
   }

@@ -2,14 +2,17 @@ package dev.skipprflink.submitter.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skipprflink.config.EngineChange;
 import dev.skipprflink.config.Overrides;
+import dev.skipprflink.job.connector.Connectors;
 import dev.skipprflink.submitter.logging.LogLevel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,7 +31,10 @@ import picocli.CommandLine.ScopeType;
       SyncCommand.class,
       QueryCommand.class,
       DfCommand.class,
-      DeadlettersCommand.class
+      DeadlettersCommand.class,
+      ConnectCommand.class,
+      ConfigSchemaCommand.class,
+      CompletionCommand.class
     })
 public final class Skipprd {
   private enum WalStorage {
@@ -80,7 +86,7 @@ public final class Skipprd {
   @Option(names = "--store-name", scope = ScopeType.INHERIT, hidden = true)
   Optional<String> storeName = Optional.empty();
 
-  // Every command accepts these four, and only `connect` is meant to act on them.
+  // Every command accepts these four, and only `connect` acts on them.
   @Option(names = "--workspace", scope = ScopeType.INHERIT, hidden = true)
   Optional<String> workspace = Optional.empty();
 
@@ -109,8 +115,11 @@ public final class Skipprd {
   /** Runs one command line, and returns its exit code. */
   public static int run(Shell shell, String... args) {
     Skipprd flags = new Skipprd();
-    CommandLine parser =
-        new CommandLine(flags).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    CommandLine parser = new CommandLine(flags);
+    if (!Collections.disjoint(List.of(args), List.of("connect", "completion"))) {
+      ConnectCommand.addKinds(parser.getSubcommands().get("connect"), new Connectors().types());
+    }
+    parser.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
     CommandLine.ParseResult parsed;
     try {
       parsed = parser.parseArgs(args);
@@ -140,8 +149,28 @@ public final class Skipprd {
   }
 
   private Overrides overrides() {
-    Function<Enum<?>, String> word = value -> value.name().toLowerCase(Locale.ROOT);
-    return new Overrides(config, walStorage.map(word), walS3Bucket, storeType.map(word), storeName);
+    return new Overrides(
+        config,
+        walStorage.map(Skipprd::word),
+        walS3Bucket,
+        storeType.map(Skipprd::word),
+        storeName);
+  }
+
+  EngineChange engineChange() {
+    return new EngineChange(
+        workspace,
+        tenant,
+        storageMode.map(Skipprd::word),
+        skipprS3Bucket,
+        walS3Bucket,
+        storeType.map(Skipprd::word),
+        storeName);
+  }
+
+  /** A choice as it is typed. */
+  static String word(Object choice) {
+    return choice.toString().toLowerCase(Locale.ROOT);
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -2,6 +2,10 @@ package dev.skipprflink.submitter.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.PrettyPrinter;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -15,9 +19,23 @@ public final class JsonText {
   private JsonText() {}
 
   public static String of(Object value) {
+    return text(value, null);
+  }
+
+  /** With a line for each key. */
+  public static String pretty(Object value) {
+    return text(
+        value,
+        new DefaultPrettyPrinter(
+                Separators.createDefaultInstance()
+                    .withObjectFieldValueSpacing(Separators.Spacing.AFTER))
+            .withObjectIndenter(new DefaultIndenter("  ", "\n")));
+  }
+
+  private static String text(Object value, PrettyPrinter layout) {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
-      write(value, json);
+      write(value, json.setPrettyPrinter(layout));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

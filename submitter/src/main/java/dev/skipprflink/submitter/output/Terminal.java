@@ -3,7 +3,9 @@ package dev.skipprflink.submitter.output;
 import java.io.PrintStream;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * Standard output and error, shared by results, warnings and the progress line. Users' text passes
@@ -15,10 +17,21 @@ public final class Terminal {
   private final PrintStream out;
   private final PrintStream err;
   private final boolean interactive;
+  private final Function<String, Optional<String>> person;
   private final Map<String, String> statuses = new TreeMap<>();
 
   /** {@code interactive}: standard error is a terminal that can redraw a line. */
   public Terminal(PrintStream out, PrintStream err, boolean interactive) {
+    this(out, err, interactive, question -> Optional.empty());
+  }
+
+  /** {@code person} answers a question, if someone is at the keyboard. */
+  public Terminal(
+      PrintStream out,
+      PrintStream err,
+      boolean interactive,
+      Function<String, Optional<String>> person) {
+    this.person = person;
     this.out = out;
     this.err = err;
     this.interactive = interactive;
@@ -35,6 +48,11 @@ public final class Terminal {
 
   public synchronized void printError(String text) {
     print(err, text);
+  }
+
+  /** Absent in a script, and if the answer is blank. */
+  public Optional<String> ask(String question) {
+    return person.apply(question).map(String::strip).filter(answer -> !answer.isEmpty());
   }
 
   /** Advice for a person at the terminal. Scripts do not get it. */

@@ -7,15 +7,19 @@ import dev.skipprflink.submitter.output.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Runs command lines inside the test's JVM, as a shell in one folder would. */
 public final class Console {
   private final Path directory;
   private final Map<String, String> variables = new HashMap<>();
+  private final Deque<String> answers = new ArrayDeque<>();
   private boolean interactive;
   private BooleanSupplier signalled = () -> false;
 
@@ -30,6 +34,11 @@ public final class Console {
 
   Console onTerminal() {
     interactive = true;
+    return this;
+  }
+
+  Console typing(String... lines) {
+    answers.addAll(List.of(lines));
     return this;
   }
 
@@ -48,7 +57,10 @@ public final class Console {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Terminal terminal =
         new Terminal(
-            new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), interactive);
+            new PrintStream(out, true, UTF_8),
+            new PrintStream(err, true, UTF_8),
+            interactive,
+            question -> Optional.ofNullable(answers.poll()));
     int exitCode =
         Skipprd.run(
             new Shell(directory, Environment.of(variables), terminal, () -> signalled),
