@@ -80,8 +80,8 @@ class CsvPropertyTest {
       Random random = new Random(seed);
       Lines lines = table(random);
       TableSchema saved = seed % 3 == 0 ? declared(random) : TableSchema.EMPTY;
-      Inference some = new Inference(saved);
-      Inference all = new Inference(saved);
+      Inference some = new Inference(saved, List.of("c"));
+      Inference all = new Inference(saved, List.of("c"));
       for (RecordCursor row = open(lines); row.next(); ) {
         if (row.isFamiliar(some)) {
           familiar++;

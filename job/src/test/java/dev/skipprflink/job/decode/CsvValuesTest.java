@@ -2,8 +2,13 @@ package dev.skipprflink.job.decode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skipprflink.config.SchemaPolicy;
+import dev.skipprflink.config.Transform;
+import dev.skipprflink.job.format.CsvSniffer;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What cells mean, beyond the examples that {@link CsvPageTest} runs. */
@@ -67,6 +72,32 @@ class CsvValuesTest {
 
     assertThat(file.schema()).isEqualTo("id:long, day:date");
     assertThat(file.column("id")).containsExactly(7L, 8L, 20310311L);
+  }
+
+  @Test
+  void rowsAreScannedIntoTheirNamespacesWithInjectedFields() {
+    Transform transform =
+        new Transform(
+            new Transform.Reshape("", false, Map.of("site", "north"), false, false),
+            List.of("kind"),
+            List.of(),
+            List.of(),
+            Transform.Files.NONE);
+    byte[] bytes = CsvFile.bytes("kind,site,n\na,x,1\n`b`,x,2\nNA,x,3\na,x,4\nb,x,5\n,x,6\n");
+    Layout layout = ((CsvSniffer.Found) CsvFile.sniff(bytes, "null_values", "NA")).layout();
+
+    Load load =
+        new Load(
+                new MemoryRegistry(),
+                new Decoding(Load.TABLE, Load.DEADLETTERS, transform, SchemaPolicy.DEFAULT))
+            .decode(CsvFile.lines(bytes, layout));
+
+    assertThat(
+            IntStream.range(0, load.rows.size())
+                .mapToObj(i -> load.tables.get(i) + load.rows.get(i).get("n")))
+        .containsExactlyInAnyOrder("a1", "b2", "events3", "a4", "b5", "events6");
+    assertThat(load.rows).allSatisfy(row -> assertThat(row).containsEntry("site", "north"));
+    assertThat(load.decoder.parsedLines()).isEqualTo(1);
   }
 
   @Test

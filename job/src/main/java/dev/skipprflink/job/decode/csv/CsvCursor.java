@@ -3,6 +3,7 @@ package dev.skipprflink.job.decode.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.job.decode.BrokenLayout;
+import dev.skipprflink.job.decode.FieldPath;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.decode.RecordCursor;
 import dev.skipprflink.job.decode.build.TableBuilder;
@@ -10,6 +11,7 @@ import dev.skipprflink.job.decode.infer.Inference;
 import dev.skipprflink.job.decode.rules.FailureCode;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Value;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ final class CsvCursor implements RecordCursor {
   private final Cells cells;
   private final CellReader reader;
   private final int width;
+  private final Map<FieldPath, Integer> places = new HashMap<>();
 
   /** The first byte of the header's first name or zero, to rule most rows out. */
   private final int headerInitial;
@@ -97,6 +100,12 @@ final class CsvCursor implements RecordCursor {
         && table
             .scanner(layout, CellScanner.class, any -> new CellScanner(layout.names(), any))
             .scan(reader, length());
+  }
+
+  @Override
+  public String peek(FieldPath field) {
+    int place = places.computeIfAbsent(field, any -> layout.names().indexOf(field.dotted()));
+    return place >= 0 && reader.select(place) ? cells.text(place) : "";
   }
 
   @Override

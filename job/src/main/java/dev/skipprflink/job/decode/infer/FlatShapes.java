@@ -23,9 +23,10 @@ final class FlatShapes {
       return false;
     }
     return switch (shape.kind) {
-      case LONG -> isLike(in.number(), shape);
+      case LONG, INT, FLOAT -> isLike(in.number(), shape);
       case BOOLEAN -> in.isTrue() || in.isFalse();
-      case DATE, TIMESTAMP, TIMESTAMPTZ -> in.time() == shape.kind;
+      case DATE, TIMESTAMP -> in.time() == shape.kind;
+      case TIMESTAMPTZ -> in.time() == shape.kind || (shape.isTimeField() && in.number() != null);
       default -> false;
     };
   }
@@ -36,6 +37,6 @@ final class FlatShapes {
     }
     return shape.saved == null
         ? number.isWithin(shape.numbers)
-        : !number.isFraction() && number.convertToLong();
+        : ShapeScanner.needsNoSibling(number, shape.kind);
   }
 }

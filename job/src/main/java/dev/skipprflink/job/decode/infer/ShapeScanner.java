@@ -72,7 +72,7 @@ final class ShapeScanner {
         && shape.kind != Kind.FLOAT;
   }
 
-  private static boolean needsNoSibling(Numeral number, Kind saved) {
+  static boolean needsNoSibling(Numeral number, Kind saved) {
     return switch (saved) {
       case INT -> number.isWithin(SURELY_INTS);
       case FLOAT -> number.convertToFloat();
