@@ -58,7 +58,7 @@ public final class UnrepeatableInput {
             + ", which cannot be read again, "
             + bound
             + "the first "
-            + (done.rowsRead() + done.deadletters())
+            + done.recordsRead()
             + " records were committed: send only those after them.",
         failure);
   }
