@@ -111,6 +111,12 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <!-- The version that Iceberg's runtime jar holds, unshaded. -->
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-3</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.flink</groupId>
         <artifactId>flink-core</artifactId>
         <version>${flink.version}</version>

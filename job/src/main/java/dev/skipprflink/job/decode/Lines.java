@@ -10,20 +10,55 @@ import java.util.Arrays;
  * @param offsetKey the key of the source position that covers them
  * @param offset the place of {@code bytes[0]} in the source. At zero, a UTF-8 BOM may come first.
  * @param length how much of {@code bytes} is in use
+ * @param shifts for bytes that are not the source's own: pairs of a rising index, and what to add
+ *     to the offsets from there on
  */
 @SuppressWarnings("ArrayRecordComponent") // Handed on, never compared; a copy would cost speed.
 public record Lines(
-    String sourceUri, String offsetKey, long offset, byte[] bytes, int length, Layout layout) {
+    String sourceUri,
+    String offsetKey,
+    long offset,
+    byte[] bytes,
+    int length,
+    Layout layout,
+    long[] shifts) {
   public static final int MAX_LINE_BYTES = 64 << 20;
 
-  /** A copy of some of the bytes, which lie at {@code partOffset} in the source. */
+  private static final long[] NO_SHIFTS = {};
+
+  /** Bytes as the source has them. */
+  public Lines(
+      String sourceUri, String offsetKey, long offset, byte[] bytes, int length, Layout layout) {
+    this(sourceUri, offsetKey, offset, bytes, length, layout, NO_SHIFTS);
+  }
+
+  /** Where in the source the record lies that starts at this index. */
+  public long offsetOf(int index) {
+    return offset + index + shiftAt(index);
+  }
+
+  /** A copy of some of the bytes, which lie at {@code partOffset} in the source but for shifts. */
   public Lines part(int index, int partLength, long partOffset) {
     return new Lines(
         sourceUri,
         offsetKey,
-        partOffset,
+        partOffset + shiftAt(index),
         Arrays.copyOfRange(bytes, index, index + partLength),
         partLength,
         layout);
+  }
+
+  private long shiftAt(int index) {
+    int low = 0;
+    int high = shifts.length / 2;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (shifts[2 * middle] <= index) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low == 0 ? 0 : shifts[2 * low - 1];
   }
 }

@@ -1,14 +1,17 @@
 package dev.skipprflink.job.format;
 
-import dev.skipprflink.job.decode.JsonLayout;
 import dev.skipprflink.job.decode.Lines;
-import java.io.ByteArrayOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Reads a stream in any of the formats. */
 public final class Payloads {
+  private static final Notices NOTICES = new Notices();
+
   private Payloads() {}
 
   /**
@@ -17,27 +20,21 @@ public final class Payloads {
    */
   public static PayloadReader open(InputStream in, Payload payload, ReadOptions options) {
     return new PayloadReader() {
+      private PayloadReader records;
       private long offset = payload.offset();
 
       @Override
       public Optional<Lines> next() throws IOException {
-        ByteArrayOutputStream read = new ByteArrayOutputStream();
-        for (int next = in.read(); next >= 0; next = in.read()) {
-          read.write(next);
-          if (next == '\n' && (read.size() >= 1 << 20 || in.available() == 0)) {
-            break;
-          }
+        if (records == null) {
+          Window window = new Window(in, payload, !(in instanceof ByteArrayInputStream), 0);
+          records =
+              Input.open(window, options)
+                  .read(payload.offset(), Ending.FINISHED, NOTICES.about(payload.uri()));
         }
-        Lines lines =
-            new Lines(
-                payload.uri(),
-                payload.key(),
-                offset,
-                read.toByteArray(),
-                read.size(),
-                JsonLayout.LINES);
-        offset += read.size();
-        return Optional.of(lines).filter(any -> any.length() > 0);
+        Optional<Lines> lines = records.next();
+        // The deadletter that says an input was cut may hold no bytes, yet needs an offset.
+        lines.ifPresent(any -> offset = Math.max(records.offset(), any.offset() + 1));
+        return lines;
       }
 
       @Override
@@ -47,7 +44,7 @@ public final class Payloads {
 
       @Override
       public void close() throws IOException {
-        in.close();
+        Objects.<Closeable>requireNonNullElse(records, in).close();
       }
     };
   }

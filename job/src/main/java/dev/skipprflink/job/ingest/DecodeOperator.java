@@ -8,7 +8,6 @@ import dev.skipprflink.job.flink.JobFailures;
 import dev.skipprflink.job.log.Epoch;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Position;
-import dev.skipprflink.job.log.Span;
 import dev.skipprflink.job.log.store.LogLocation;
 import java.util.HashMap;
 import java.util.Map;
@@ -46,7 +45,7 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
     Chunk chunk = value.chunk();
     intake.decoder().decode(chunk.lines());
     positions.merge(chunk.key(), chunk.position(), Position::merge);
-    sourceBytes += chunk.position().spans().stream().mapToLong(Span::length).sum();
+    sourceBytes += chunk.sourceBytes();
   }
 
   @Override

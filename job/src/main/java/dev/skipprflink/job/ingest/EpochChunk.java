@@ -22,7 +22,9 @@ record EpochChunk(Epoch epoch, Chunk chunk) {
       String key,
       long offset,
       int length,
-      Layout layout) {}
+      Layout layout,
+      int shifts,
+      long sourceBytes) {}
 
   private record ChunkCodec() implements Codec<EpochChunk> {
     private static final Codec<Header> HEADER = Codec.json(Header.class);
@@ -38,9 +40,14 @@ record EpochChunk(Epoch epoch, Chunk chunk) {
               lines.offsetKey(),
               lines.offset(),
               lines.length(),
-              lines.layout()),
+              lines.layout(),
+              lines.shifts().length,
+              value.chunk().sourceBytes()),
           out);
       out.write(lines.bytes(), 0, lines.length());
+      for (long shift : lines.shifts()) {
+        out.writeLong(shift);
+      }
     }
 
     @Override
@@ -48,6 +55,10 @@ record EpochChunk(Epoch epoch, Chunk chunk) {
       Header header = HEADER.read(in);
       byte[] bytes = new byte[header.length()];
       in.readFully(bytes);
+      long[] shifts = new long[header.shifts()];
+      for (int i = 0; i < shifts.length; i++) {
+        shifts[i] = in.readLong();
+      }
       Lines lines =
           new Lines(
               header.sourceUri(),
@@ -55,8 +66,10 @@ record EpochChunk(Epoch epoch, Chunk chunk) {
               header.offset(),
               bytes,
               bytes.length,
-              header.layout());
-      return new EpochChunk(header.epoch(), new Chunk(lines, header.position()));
+              header.layout(),
+              shifts);
+      return new EpochChunk(
+          header.epoch(), new Chunk(lines, header.position(), header.sourceBytes()));
     }
   }
 }
