@@ -91,6 +91,9 @@ public final class PipelineSync {
 
     TransformChecks.warnOfUnmatchedFields(pipeline.decoding(), log.state());
     Events.Progress totals = tally.progress(log.state(), after, false);
+    if (stopped) {
+      UnrepeatableInput.warnOfStop(pipeline, totals);
+    }
     ratio.check(totals);
     LOG.info("Pipeline sync complete");
     events.syncCompleted(totals, tally.rowTables(log.state()).size(), stopped);

@@ -8,9 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What a run owes its user when the source cannot be read a second time. */
 public final class UnrepeatableInput {
+  private static final Logger LOG = LoggerFactory.getLogger(UnrepeatableInput.class);
+
   private UnrepeatableInput() {}
 
   /** Refuses, before anything is read, pipelines that would take records from each other. */
@@ -53,14 +57,29 @@ public final class UnrepeatableInput {
         (failure instanceof SkipprException
                 ? failure.getMessage()
                 : "Ingest failed; the file in logs/ says why.")
-            + " Of "
-            + input.get()
-            + ", which cannot be read again, "
-            + bound
-            + "the first "
-            + done.recordsRead()
-            + " records were committed: send only those after them.",
+            + whereToGoOn(input.get(), bound, done),
         failure);
+  }
+
+  /** After a stop, the next run does not go on by itself. */
+  static void warnOfStop(Pipeline pipeline, Events.Progress done) {
+    pipeline
+        .source()
+        .unrepeatableInput()
+        .ifPresent(input -> LOG.warn("The run was stopped.{}", whereToGoOn(input, "", done)));
+  }
+
+  private static String whereToGoOn(String input, String bound, Events.Progress done) {
+    if (done.recordsRead() == 0 && bound.isEmpty()) {
+      return " No record of " + input + " was committed.";
+    }
+    return " Of "
+        + input
+        + ", which cannot be read again, "
+        + bound
+        + "the first "
+        + done.recordsRead()
+        + " records were committed: send only those after them.";
   }
 
   private static Optional<String> inputOf(String name, Function<String, Pipeline> byName) {
