@@ -21,6 +21,10 @@ import java.util.regex.Pattern;
 /** Finds the layout of a CSV or TSV file from its start, and from what the config says. */
 public final class CsvSniffer {
   private static final int SAMPLE_ROWS = 250;
+
+  /** Each deadletter stores them. */
+  private static final int TITLES_KEPT = 10;
+
   private static final Pattern TSV_NAME = Pattern.compile("(?i)\\.(tsv|tab)(\\.\\w+)?$");
   private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?(totals?|sum):?");
 
@@ -35,6 +39,7 @@ public final class CsvSniffer {
   private final Head head;
   private final ReadOptions options;
   private final List<String> notes = new ArrayList<>();
+  private final List<List<String>> titleLines = new ArrayList<>();
 
   private CsvSniffer(Head head, ReadOptions options) {
     this.head = head;
@@ -52,6 +57,7 @@ public final class CsvSniffer {
     Optional<Character> declared = all.declaredDelimiter();
     Head table = all.fromLine(Math.max(declared.isPresent() ? 2 : 1, options.headerRow()));
     CsvSniffer sniffer = new CsvSniffer(table, options);
+    declared.ifPresent(any -> sniffer.titleLines.add(List.of("sep=")));
     if (!options.delimiter().isEmpty()) {
       return sniffer.read(FormatSettings.delimiterOf(options.delimiter()), true);
     }
@@ -116,6 +122,9 @@ public final class CsvSniffer {
       return read(Delimiters.unused(head), true);
     }
     if (titles > 0) {
+      rows.stream()
+          .limit(Math.min(titles, TITLES_KEPT))
+          .forEach(title -> titleLines.add(title.cells()));
       notes.add(
           "The lines above line "
               + first.line()
@@ -166,13 +175,17 @@ public final class CsvSniffer {
       return new Refused("It is past the limit of " + Limits.MAX_COLUMNS + " columns.");
     }
     List<String> names = Keys.of(header);
-    List<Row> values = data.stream().filter(row -> !row.cells().equals(header)).toList();
+    List<Row> values =
+        data.stream()
+            .filter(row -> !row.cells().equals(header) && !titleLines.contains(row.cells()))
+            .toList();
     Notation notation = new NotationFinder(names, values, options, notes).find(delimiter);
     long paddedRows = values.stream().filter(Row::padded).count();
     boolean padded = first.padded() && 2 * paddedRows >= values.size();
     Dialect dialect = new Dialect(delimiter, head.crEndsLines(), padded);
     return new Found(
-        new CsvLayout(dialect, names, repeats ? header : List.of(), notation),
+        new CsvLayout(
+            dialect, names, repeats ? header : List.of(), List.copyOf(titleLines), notation),
         hasHeader ? first.next() : first.start(),
         List.copyOf(notes));
   }

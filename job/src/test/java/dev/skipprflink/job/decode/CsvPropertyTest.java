@@ -205,6 +205,7 @@ class CsvPropertyTest {
         new Dialect(delimiter, random.nextBoolean(), random.nextBoolean()),
         NAMES,
         NAMES,
+        List.of(),
         new Notation(
             List.of("NA"),
             pick(random, List.of("", "", "dd/MM/yyyy", "yyyyMMdd")),

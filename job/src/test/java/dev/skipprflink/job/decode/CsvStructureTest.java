@@ -76,6 +76,20 @@ class CsvStructureTest {
   }
 
   @Test
+  void detailsAboveANarrowTableAreTitlesButAnEarlierTableIsNot() {
+    assertThat(CsvFile.read("Account,123\nOwner,Ann\n\nday,sum\n2031-03-09,5\n").rows())
+        .containsExactly("{day=2031-03-09, sum=5}");
+    assertThat(CsvFile.read("a,b\n1,2\n\nc,d,e,f\n1,2,3,4\n").rows()).containsExactly("{a=1, b=2}");
+    assertThat(CsvFile.read("Rides\n\nid,name\n").rows()).isEmpty();
+  }
+
+  @Test
+  void joinedFilesRepeatTheirTitles() {
+    assertThat(CsvFile.read("sep=;\nRides\nid;name\n1;Ann\n".repeat(2)).column("id"))
+        .containsExactly(1L, 1L);
+  }
+
+  @Test
   void oneColumn() {
     assertThat(CsvFile.read("name\nAnn\nname\n").column("name")).containsExactly("Ann", "name");
     assertThat(CsvFile.read("n\n1\nn\n2\n").column("n")).containsExactly(1L, 2L);
@@ -90,6 +104,7 @@ class CsvStructureTest {
 
     assertThat(file.column("column_2")).containsExactly("Ann", "Bo");
     assertThat(file.notes()).singleElement().asString().contains("looks like data", "header_row");
+    assertThat(CsvFile.read("Ann,ann@example.org\nBo,bo@example.org\n").rows()).hasSize(2);
     assertThat(CsvFile.read("Ann,NO,new\nBo,NO,new\n").rows()).hasSize(2);
     assertThat(CsvFile.read("1,Ann\n2,Bo,x\n3,Cy\n").column("column_3"))
         .containsExactly(null, "x", null);

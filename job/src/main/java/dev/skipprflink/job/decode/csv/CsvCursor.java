@@ -11,12 +11,13 @@ import dev.skipprflink.job.decode.infer.Inference;
 import dev.skipprflink.job.decode.rules.FailureCode;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Steps through the rows that are neither blank nor the header again. */
+/** Steps through the rows that are neither blank nor the header or a title again. */
 final class CsvCursor implements RecordCursor {
   private final Lines lines;
   private final CsvLayout layout;
@@ -25,8 +26,10 @@ final class CsvCursor implements RecordCursor {
   private final int width;
   private final Map<FieldPath, Integer> places = new HashMap<>();
 
-  /** The first byte of the header's first name or zero, to rule most rows out. */
-  private final int headerInitial;
+  /** The lines that are no records, and the first byte of each, or zero, to rule most rows out. */
+  private final List<List<String>> skipped = new ArrayList<>();
+
+  private final byte[] initials;
 
   private int start;
   private int next;
@@ -37,8 +40,14 @@ final class CsvCursor implements RecordCursor {
     this.width = layout.names().size();
     this.cells = new Cells(lines.bytes(), layout.dialect(), width);
     this.reader = new CellReader(lines, cells, layout.notation());
-    String first = layout.header().isEmpty() ? "" : layout.header().get(0);
-    this.headerInitial = first.isEmpty() ? 0 : first.getBytes(UTF_8)[0];
+    skipped.addAll(layout.titles());
+    if (!layout.header().isEmpty()) {
+      skipped.add(layout.header());
+    }
+    this.initials = new byte[skipped.size()];
+    for (int i = 0; i < initials.length; i++) {
+      initials[i] = (skipped.get(i).get(0) + '\0').getBytes(UTF_8)[0];
+    }
   }
 
   @Override
@@ -49,21 +58,27 @@ final class CsvCursor implements RecordCursor {
       }
       start = next;
       next = cells.split(start, lines.length());
-    } while (cells.filled() == 0 || isHeader());
+    } while (cells.filled() == 0 || isSkipped());
     return true;
   }
 
-  private boolean isHeader() {
-    List<String> header = layout.header();
-    if (header.isEmpty() || cells.filled() > width) {
-      return false;
-    }
+  private boolean isSkipped() {
     int first = cells.afterSpaces(cells.start(0), cells.end(0));
-    if (headerInitial != (first == cells.end(0) ? 0 : lines.bytes()[first])) {
+    byte initial = first == cells.end(0) ? 0 : lines.bytes()[first];
+    for (int i = 0; i < initials.length; i++) {
+      if (initials[i] == initial && hasCells(skipped.get(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasCells(List<String> texts) {
+    if (cells.filled() > Math.min(width, texts.size())) {
       return false;
     }
-    for (int i = 0; i < width; i++) {
-      if (!header.get(i).equals(i < cells.filled() ? cells.text(i).strip() : "")) {
+    for (int i = 0; i < texts.size(); i++) {
+      if (!texts.get(i).equals(i < cells.filled() ? cells.text(i).strip() : "")) {
         return false;
       }
     }
@@ -98,7 +113,7 @@ final class CsvCursor implements RecordCursor {
   public boolean scanInto(TableBuilder table) {
     return flaw() == null
         && table
-            .scanner(layout, CellScanner.class, any -> new CellScanner(layout.names(), any))
+            .scanner(layout.names(), CellScanner.class, any -> new CellScanner(layout.names(), any))
             .scan(reader, length());
   }
 

@@ -11,8 +11,14 @@ import java.util.List;
  *
  * @param names the distinct key of each cell
  * @param header the cells of a line that is the header again and so no record, or none
+ * @param titles the cells of lines above the header, which are no records if they come again
  */
-public record CsvLayout(Dialect dialect, List<String> names, List<String> header, Notation notation)
+public record CsvLayout(
+    Dialect dialect,
+    List<String> names,
+    List<String> header,
+    List<List<String>> titles,
+    Notation notation)
     implements Layout {
   @Override
   public RecordCursor open(Lines lines, Transform.Reshape reshape) {

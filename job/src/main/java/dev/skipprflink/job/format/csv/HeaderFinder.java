@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 
 /** Tells a file's titles, its header and its data apart. */
 public final class HeaderFinder {
+  private static final int MAX_TITLES = 50;
   private static final int ROWS_BELOW = 20;
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
@@ -26,17 +27,30 @@ public final class HeaderFinder {
       comments++;
     }
     int fullest = 0;
-    for (int index = comments; index < rows.size(); index++) {
+    for (int index = comments; index < Math.min(rows.size(), comments + MAX_TITLES); index++) {
       Row row = rows.get(index);
-      if (row.filled() > fullest && index > comments && endsTitles(comments, index, fullest)) {
+      boolean wider = fullest < width && row.filled() > fullest;
+      if (index > comments
+          && (wider ? endsTitles(comments, index, fullest) : endsDetails(comments, index))) {
         return index;
       }
-      fullest = isComment(index, width) ? fullest : Math.max(fullest, row.filled());
-      if (fullest >= width) {
+      if (row.filled() > 1 && !look(row.cell(0)).isName()) {
         break;
       }
+      fullest = isComment(index, width) ? fullest : Math.max(fullest, row.filled());
     }
     return comments;
+  }
+
+  /** Whether the rows above are pairs such as {@code Account,123}, on top of a narrow table. */
+  private boolean endsDetails(int first, int index) {
+    Row row = rows.get(index);
+    List<Row> below = row.afterBlank() && row.filled() > 1 ? below(index) : List.of();
+    return !below.isEmpty()
+        && values(index) == 0
+        && (values(first) > 0 || rows.get(first).cell(0).endsWith(":"))
+        && rows.subList(first, index).stream().allMatch(above -> above.filled() <= 2)
+        && below.stream().noneMatch(other -> look(other.cell(0)).isName());
   }
 
   private boolean isComment(int index, int width) {
@@ -67,7 +81,7 @@ public final class HeaderFinder {
     }
     boolean plainly = namesOverValues(index) > 0 || hasPeriodsAsNames(index);
     boolean narrow = 2 * titleCells <= row.filled();
-    if (row.afterBlank() && !below.stream().allMatch(Row::afterBlank)) {
+    if (row.afterBlank() && (below.isEmpty() || !below.stream().allMatch(Row::afterBlank))) {
       return plainly || narrow;
     }
     if (plainly) {
@@ -75,7 +89,8 @@ public final class HeaderFinder {
     }
     // All is text. A header with empty names, or one column with commas in it, would look the same.
     return titleCells == 1
-        && below.size() >= index - first
+        && (below.size() >= index - first
+            || (below.isEmpty() && index == first + 1 && row.filled() > 2))
         && (row.filled() > 2 || (rows.get(first).width() == 1 && !row.padded()));
   }
 
@@ -108,7 +123,7 @@ public final class HeaderFinder {
             && values(index + 1) == 0);
   }
 
-  /** How many of the row's cells are numbers, dates or booleans. */
+  /** How many of the row's cells look like values, not names. */
   private int values(int index) {
     return (int) rows.get(index).cells().stream().filter(cell -> !look(cell).isName()).count();
   }
@@ -157,7 +172,7 @@ public final class HeaderFinder {
   }
 
   private boolean isPeriod(String cell) {
-    return look(cell) == Look.DATE || YEAR.matcher(cell).matches();
+    return look(cell) == Look.DATE || look(cell) == Look.TIME || YEAR.matcher(cell).matches();
   }
 
   /** The next few rows, without those that repeat this one. */

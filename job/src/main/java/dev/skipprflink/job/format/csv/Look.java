@@ -8,7 +8,15 @@ enum Look {
   TEXT,
   NUMBER,
   DATE,
-  BOOLEAN;
+  TIME,
+  BOOLEAN,
+  /** An e-mail or web address, or a UUID. */
+  ADDRESS;
+
+  private static final Pattern TIMES = Pattern.compile("\\d\\d?:\\d\\d(:[\\d.]+)?");
+  private static final Pattern ADDRESSES =
+      Pattern.compile(
+          "[\\w.+-]++@[\\w-]++\\.[\\w.-]++|https?://\\S++|\\p{XDigit}{8}(-\\p{XDigit}{4}){4}\\p{XDigit}{8}");
 
   private static final Pattern NUMBERS =
       Pattern.compile("[-+]?[.,]?\\d[\\d.,' \u00a0\u202f\u2019]*+([eE][-+]?\\d++)?");
@@ -25,6 +33,10 @@ enum Look {
     if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
       return BOOLEAN;
     }
+    if ((cell.length() == 36 || cell.indexOf('@') > 0 || cell.startsWith("http"))
+        && ADDRESSES.matcher(cell).matches()) {
+      return ADDRESS;
+    }
     boolean startsWithLetter = Character.isLetter(cell.charAt(0));
     if (cell.length() > 64 || (startsWithLetter && !cell.contains(", "))) {
       return TEXT;
@@ -37,6 +49,9 @@ enum Look {
     }
     if (cell.length() >= 6 && DATES.matcher(cell).matches()) {
       return DATE;
+    }
+    if (TIMES.matcher(cell).matches()) {
+      return TIME;
     }
     return NUMBERS.matcher(cell).matches() ? NUMBER : TEXT;
   }
