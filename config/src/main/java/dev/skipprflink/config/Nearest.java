@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Finds the name that a misspelt one was probably meant to be. */
-final class Nearest {
+public final class Nearest {
   /** These two keep the work for a file of misspellings proportional to its size. */
   private static final int MAX_CANDIDATES = 200;
 
@@ -13,7 +13,7 @@ final class Nearest {
 
   private Nearest() {}
 
-  static Optional<String> to(String given, Collection<String> candidates) {
+  public static Optional<String> to(String given, Collection<String> candidates) {
     if (given.length() > MAX_LENGTH || candidates.size() > MAX_CANDIDATES) {
       return Optional.empty();
     }

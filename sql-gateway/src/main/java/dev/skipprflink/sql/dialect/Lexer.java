@@ -1,6 +1,5 @@
 package dev.skipprflink.sql.dialect;
 
-import dev.skipprflink.config.SkipprException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -8,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Cuts a statement into tokens, and drops its comments. A symbol is one character. */
-final class Lexer {
+public final class Lexer {
   private static final Pattern NUMBER = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
   private static final char BYTE_ORDER_MARK = 0xFEFF;
 
@@ -22,7 +21,7 @@ final class Lexer {
     this.number = NUMBER.matcher(sql);
   }
 
-  static List<Token> tokens(String sql) {
+  public static List<Token> tokens(String sql) {
     Lexer lexer = new Lexer(sql);
     while (lexer.at < sql.length()) {
       lexer.advance();
@@ -116,7 +115,7 @@ final class Lexer {
     at = end;
   }
 
-  private SkipprException error(String problem) {
-    return new SkipprException("Syntax error at " + place(sql, at) + ": " + problem + ".");
+  private SyntaxError error(String problem) {
+    return new SyntaxError(place(sql, at), at, problem);
   }
 }

@@ -10,8 +10,8 @@ import java.util.Locale;
  * @param start where it begins in the statement
  * @param end where it ends, exclusive
  */
-record Token(Kind kind, String text, int start, int end) {
-  enum Kind {
+public record Token(Kind kind, String text, int start, int end) {
+  public enum Kind {
     WORD,
     QUOTED_NAME,
     STRING,
@@ -21,20 +21,20 @@ record Token(Kind kind, String text, int start, int end) {
   }
 
   /** The token at this index, or an {@code END} on either side of the list. */
-  static Token at(List<Token> tokens, int index) {
+  public static Token at(List<Token> tokens, int index) {
     return index >= 0 && index < tokens.size() ? tokens.get(index) : new Token(Kind.END, "", 0, 0);
   }
 
   /** A word in upper case, or a symbol. Empty for a token that cannot be syntax. */
-  String syntax() {
+  public String syntax() {
     return kind == Kind.WORD || kind == Kind.SYMBOL ? text.toUpperCase(Locale.ROOT) : "";
   }
 
-  boolean is(String syntax) {
+  public boolean is(String syntax) {
     return syntax().equals(syntax);
   }
 
-  boolean isName() {
+  public boolean isName() {
     return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
   }
 }

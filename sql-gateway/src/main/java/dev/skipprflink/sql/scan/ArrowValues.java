@@ -29,7 +29,7 @@ import org.apache.flink.table.data.TimestampData;
  * Reads Arrow vectors as Flink's internal values. The values are copies, so they outlive the batch.
  * Vectors are found by column id; a column that the batch is too old to have is null.
  */
-final class ArrowValues {
+public final class ArrowValues {
 
   private ArrowValues() {}
 
@@ -52,7 +52,8 @@ final class ArrowValues {
     return index -> vector.isNull(index) ? null : value.apply(index);
   }
 
-  private static IntFunction<Object> present(Column column, FieldVector vector) {
+  /** The value by row number, for rows that are not null. */
+  public static IntFunction<Object> present(Column column, FieldVector vector) {
     ColumnType type = column.type();
     return switch (column.kind()) {
       case BOOLEAN -> index -> ((BitVector) vector).get(index) != 0;

@@ -1,0 +1,25 @@
+package dev.skipprflink.sql.dialect;
+
+import dev.skipprflink.config.SkipprException;
+
+/** Text that cannot be cut into tokens. */
+public final class SyntaxError extends SkipprException {
+  private static final long serialVersionUID = 1L;
+
+  private final int offset;
+  private final String problem;
+
+  SyntaxError(String place, int offset, String problem) {
+    super("Syntax error at " + place + ": " + problem + ".");
+    this.offset = offset;
+    this.problem = problem;
+  }
+
+  public int offset() {
+    return offset;
+  }
+
+  public String problem() {
+    return problem;
+  }
+}

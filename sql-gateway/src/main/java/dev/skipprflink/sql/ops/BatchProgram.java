@@ -1,0 +1,80 @@
+package dev.skipprflink.sql.ops;
+
+import dev.skipprflink.job.batch.ArrowSchemas;
+import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.ops.Program;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/** Runs the steps over whole vectors, and takes out the dropped rows once, at the end. */
+final class BatchProgram implements Program {
+  private final List<Step> steps;
+  private final List<Slot> slots;
+  private final List<Column> output;
+  private final List<Field> fields;
+  private final List<String> skipped;
+
+  BatchProgram(List<Step> steps, List<Slot> slots, List<String> skipped) {
+    this.steps = List.copyOf(steps);
+    this.slots = slots;
+    this.output = slots.stream().map(Slot::shape).toList();
+    this.fields = ArrowSchemas.toArrow(new TableSchema(output, 0)).getFields();
+    this.skipped = List.copyOf(skipped);
+  }
+
+  @Override
+  public List<Column> output() {
+    return output;
+  }
+
+  @Override
+  public List<String> skipped() {
+    return skipped;
+  }
+
+  @Override
+  public Outcome apply(RowBatch batch) {
+    int rows = batch.rowCount();
+    BitSet kept = new BitSet(rows);
+    kept.set(0, rows);
+    Map<Integer, String> failed = new TreeMap<>();
+    List<FieldVector> vectors = new ArrayList<>(batch.vectors().getFieldVectors());
+    int given = vectors.size();
+    List<FieldVector> results = new ArrayList<>(slots.size());
+    try {
+      steps.forEach(step -> step.run(vectors, rows, kept, failed));
+      Selection selection =
+          kept.cardinality() == rows ? Selection.all(rows) : Selection.of(kept.stream().toArray());
+      for (int i = 0; i < slots.size(); i++) {
+        results.add(fields.get(i).createVector(RowBatch.ALLOCATOR));
+        fill(results.get(i), slots.get(i), vectors, selection);
+      }
+      return new Outcome(results, kept, failed);
+    } catch (RuntimeException | Error e) {
+      results.forEach(FieldVector::close);
+      throw e;
+    } finally {
+      vectors.subList(given, vectors.size()).forEach(FieldVector::close);
+    }
+  }
+
+  private static void fill(
+      FieldVector target, Slot slot, List<FieldVector> vectors, Selection selection) {
+    if (!slot.isRecord()) {
+      selection.copy(slot.vector(vectors), target);
+      return;
+    }
+    selection.copyOwnBuffers(slot.vector(vectors), target);
+    List<FieldVector> children = target.getChildrenFromFields();
+    for (int i = 0; i < children.size(); i++) {
+      fill(children.get(i), slot.fields().get(i), vectors, selection);
+    }
+  }
+}
