@@ -1,5 +1,6 @@
 package dev.skipprflink.config;
 
+import dev.skipprflink.config.document.Node;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -11,7 +12,10 @@ import java.util.Optional;
 final class Entries {
   private final Map<Section, Map<String, ConnectorEntry>> bySection = new EnumMap<>(Section.class);
 
+  private final boolean draft;
+
   Entries(Site root, List<ConnectorType> connectors, Variables variables, Problems problems) {
+    draft = variables.isDraft();
     for (Section section : Section.values()) {
       Map<String, ConnectorEntry> entries = new LinkedHashMap<>();
       EntryReader reader = new EntryReader(section, connectors, variables, problems);
@@ -35,6 +39,9 @@ final class Entries {
   /** The entry that a reference names. If there is none, adds the reason to {@code breaches}. */
   Optional<ConnectorEntry> follow(Given reference, Section section, List<Problem> breaches) {
     String text = (String) reference.value();
+    if (draft && Variables.referencedBy(new Node.Scalar(0, text)).isPresent()) {
+      return Optional.empty();
+    }
     String prefix = section.key() + ".";
     String name = text.substring(text.indexOf('.') + 1);
     Map<String, ConnectorEntry> entries = bySection.get(section);

@@ -27,7 +27,9 @@ final class ScalarBinder {
     Optional<String> reference = Variables.referencedBy(site.node());
     String text = site.node() instanceof Node.Scalar scalar ? scalar.text() : "";
     if (type != SettingType.Scalar.SECRET && !(site.node() instanceof Node.Scalar)) {
-      problems.wrongShape(site, "a single value");
+      boolean joined = setting.description().contains("separated by commas");
+      problems.wrongShape(
+          site, joined ? "one text with commas, such as \"a, b\"" : "a single value");
       return Optional.empty();
     }
     long min =

@@ -1,25 +1,30 @@
 package dev.skipprflink.config;
 
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** A pipeline's {@code transform} block. Lists of fields are comma-separated text. */
 record TransformSettings(
     @Setting(
-            description = "One table per value of these fields.",
+            description = "One table per value of these fields, separated by commas.",
             variable = "TRANSFORM_NAMESPACE_FIELDS")
         Optional<String> namespaceFields,
-    @Setting(description = "Fields to partition by.", variable = "TRANSFORM_BATCH_PARTITION_FIELDS")
+    @Setting(
+            description = "Fields to partition by, separated by commas.",
+            variable = "TRANSFORM_BATCH_PARTITION_FIELDS")
         Optional<String> batchPartitionFields,
     @Setting(
-            description = "The only partition values.",
+            description = "The only partition values, separated by commas.",
             variable = "TRANSFORM_PARTITION_ALLOWED_VALUES")
         Optional<String> partitionAllowedValues,
     @Setting(
-            description = "The first of these present is the row's time.",
+            description = "Fields, separated by commas; the first one present is the row's time.",
             variable = "TRANSFORM_BATCH_TIME_FIELDS")
         Optional<String> batchTimeFields,
     @Setting(
@@ -43,7 +48,7 @@ record TransformSettings(
     @Setting(description = "Constants added to each record.", defaultValue = "{}")
         Map<String, String> injectFields,
     @Setting(
-            description = "Columns to sort each file by.",
+            description = "Columns to sort each file by, separated by commas.",
             variable = "TRANSFORM_BATCH_ORDER_FIELDS")
         Optional<String> batchOrderFields,
     @Setting(description = "Allow single-quoted text in JSON.", defaultValue = "false")
@@ -70,6 +75,25 @@ record TransformSettings(
           != 1) {
         problem.accept("", "an op needs exactly one of: filter, project, derive, rename, cast");
       }
+      if (filter.filter(String::isBlank).isPresent()) {
+        problem.accept("filter", "filter needs a condition, such as grams > 0");
+      }
+      project.ifPresent(columns -> checkNames("project", columns, problem));
+      derive.ifPresent(pairs -> checkPairs("derive", pairs, "an expression", problem));
+      rename.ifPresent(pairs -> checkPairs("rename", pairs, "a new name", problem));
+      cast.ifPresent(pairs -> checkPairs("cast", pairs, "a type", problem));
+    }
+
+    private static void checkPairs(
+        String op, Map<String, String> pairs, String needed, BiConsumer<String, String> problem) {
+      checkNames(op, pairs.keySet(), problem);
+      pairs.forEach(
+          (column, value) -> {
+            if (value.isBlank()) {
+              problem.accept(
+                  op + "." + column, op + " needs " + needed + " for " + Wording.quoted(column));
+            }
+          });
     }
   }
 
@@ -81,8 +105,13 @@ record TransformSettings(
 
     @Override
     public void check(BiConsumer<String, String> problem) {
+      if (id.isBlank()) {
+        problem.accept("id", "an aggregate's id must not be empty");
+      }
       if (keyFields.isEmpty()) {
         problem.accept("key_fields", "an aggregate needs at least one key field");
+      } else {
+        checkNames("key_fields", keyFields, problem);
       }
       if (measures.isEmpty()) {
         problem.accept("measures", "an aggregate needs at least one sum or count");
@@ -100,6 +129,12 @@ record TransformSettings(
       if (sum.isPresent() == count.isPresent()) {
         problem.accept("", "a measure needs exactly one of: sum, count");
       }
+      if (sum.filter(column -> column.isBlank() || column.equals("*")).isPresent()) {
+        problem.accept("sum", "sum needs the name of a column");
+      }
+      if (count.filter(String::isBlank).isPresent()) {
+        problem.accept("count", "count needs the name of a column, or \"*\" for every row");
+      }
     }
   }
 
@@ -113,6 +148,30 @@ record TransformSettings(
     if (batchTimeUnit.isPresent() && batchTimeFields.isEmpty()) {
       problem.accept(
           "batch_time_unit", "Config dependency missing: batch_time_unit needs batch_time_fields");
+    }
+    Set<String> ids = new HashSet<>();
+    for (int i = 0; i < aggregates.size(); i++) {
+      String id = aggregates.get(i).id();
+      if (!ids.add(id)) {
+        problem.accept(
+            "aggregates[" + i + "].id",
+            "two aggregates have the id " + Wording.quoted(id) + "; rename one");
+      }
+    }
+  }
+
+  private static void checkNames(
+      String key, Collection<String> columns, BiConsumer<String, String> problem) {
+    if (columns.isEmpty()) {
+      problem.accept(key, key + " needs at least one column; give one, or remove the op");
+    }
+    Set<String> seen = new HashSet<>();
+    for (String column : columns) {
+      if (column.isEmpty()) {
+        problem.accept(key, key + " has an empty column name");
+      } else if (!seen.add(column)) {
+        problem.accept(key, key + " names " + Wording.quoted(column) + " twice; keep one");
+      }
     }
   }
 }

@@ -122,7 +122,7 @@ class ConfigWriterTest extends ProjectTest {
 
   @Test
   void aVariableIsNeverExpandedAndNeedNotBeSet() throws IOException {
-    project.file(".env", "SET=hunter2");
+    project.file(".env", "SET=hunter2").yaml("pipelines: {other: {data_source: '${UNSET}'}}");
     save(source("scans", FILE, Map.of("path", "${SET}")));
 
     assertThat(

@@ -39,7 +39,7 @@ final class SpanBuilder {
     return YamlReader.read(text, (parser, source) -> new SpanBuilder(parser, source).document());
   }
 
-  private Span document() {
+  private Span document() throws SyntaxException {
     Span root = leaf(Span.Form.PLAIN, text.length(), text.length(), "", Bare.NULL);
     parser.next();
     while (root.value().equals(Bare.NULL) && parser.next().getEventId() == Event.ID.DocumentStart) {
@@ -49,7 +49,7 @@ final class SpanBuilder {
     return root;
   }
 
-  private Span value() {
+  private Span value() throws SyntaxException {
     NodeEvent event = (NodeEvent) parser.next();
     int start = index(event.getStartMark());
     int end = index(event.getEndMark());
@@ -86,7 +86,8 @@ final class SpanBuilder {
     };
   }
 
-  private Span collection(CollectionStartEvent event, int start, String anchor) {
+  private Span collection(CollectionStartEvent event, int start, String anchor)
+      throws SyntaxException {
     List<Span> children = new ArrayList<>();
     while (!parser.checkEvent(Event.ID.SequenceEnd) && !parser.checkEvent(Event.ID.MappingEnd)) {
       children.add(value());
@@ -104,7 +105,7 @@ final class SpanBuilder {
         -1);
   }
 
-  private static Map<Object, Object> map(List<Span> children) {
+  private static Map<Object, Object> map(List<Span> children) throws SyntaxException {
     Map<Object, Object> map = new LinkedHashMap<>();
     List<Object> merged = new ArrayList<>();
     for (int i = 0; i < children.size(); i += 2) {
@@ -112,8 +113,8 @@ final class SpanBuilder {
       Object value = member.value().value();
       if (member.merges()) {
         merged.addAll(value instanceof List<?> several ? several : List.of(value));
-      } else {
-        map.putIfAbsent(member.name(), value);
+      } else if (map.putIfAbsent(member.name(), value) != null) {
+        throw new SyntaxException(0, "a key is given twice; keep one");
       }
     }
     for (Object other : merged) {

@@ -96,6 +96,12 @@ final class CompletionScripts {
                   set flag
               end
           end
+          if set -l joined (string match -r -- '^--[^=]+(?==)' (commandline -ct))
+              for offer in (__skipprd_row "$at $joined" | string split -n ' ')
+                  echo "$joined=$offer"
+              end
+              return
+          end
           __skipprd_row (string join -- ' ' $at $flag) | string split -n ' '
           or __fish_complete_path (commandline -ct)
       end

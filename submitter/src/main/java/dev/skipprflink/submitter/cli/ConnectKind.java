@@ -26,7 +26,7 @@ final class ConnectKind implements Action {
 
   CommandSpec spec() {
     CommandSpec spec = CommandSpec.wrapWithoutInspection(this);
-    spec.usageMessage().description("Write a " + type.name() + " entry.");
+    spec.usageMessage().description("Write an entry of type " + type.name() + ".");
     options.values().forEach(spec::addOption);
     return spec;
   }

@@ -86,7 +86,7 @@ record SettingFlag(String name, List<String> keys, SettingDescription setting) {
     try {
       return setting.type() instanceof SettingType.Scalar ? text : YamlEditor.read(text);
     } catch (SyntaxException e) {
-      throw new SkipprException(name + " takes YAML or JSON, but is " + e.getMessage() + ".", e);
+      throw new SkipprException(name + " takes YAML or JSON: " + e.getMessage() + ".", e);
     }
   }
 

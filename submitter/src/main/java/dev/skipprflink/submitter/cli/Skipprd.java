@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.config.EngineChange;
 import dev.skipprflink.config.Overrides;
+import dev.skipprflink.config.Section;
 import dev.skipprflink.job.connector.Connectors;
 import dev.skipprflink.submitter.logging.LogLevel;
 import java.io.IOException;
@@ -127,6 +128,12 @@ public final class Skipprd {
       return Mistakes.refuse(e, shell.terminal());
     }
     for (CommandLine command : parsed.asCommandLineList()) {
+      if (command.getCommand() instanceof Section && !command.getUnmatchedArguments().isEmpty()) {
+        // The parser lets an unknown kind pass when help is asked for.
+        return Mistakes.refuse(
+            new CommandLine.UnmatchedArgumentException(command, command.getUnmatchedArguments()),
+            shell.terminal());
+      }
       if (command.isUsageHelpRequested()) {
         shell
             .terminal()

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,6 +62,28 @@ class ConnectCommandTest {
   }
 
   @Test
+  void aMapIsOneYamlText() throws IOException {
+    Function<String, Outcome> headers =
+        text ->
+            console.run(
+                List.of(
+                    "connect",
+                    "data-source",
+                    "http-client",
+                    "-p=p",
+                    "--name=n",
+                    "--url=http://localhost/",
+                    "--headers",
+                    text));
+
+    headers.apply("{Accept: text/csv, X-Key: '${KEY}', Version: 007}").quietly();
+
+    assertThat(saved())
+        .endsWith("Accept: text/csv\n        X-Key: \"${KEY}\"\n        Version: \"007\"\n");
+    assertThat(headers.apply("{a: b, a: c}").refusal(1)).contains("a key is given twice");
+  }
+
+  @Test
   void globalFlagsWriteTheSkipprSection() throws IOException {
     Outcome first =
         console.run(
@@ -98,6 +122,8 @@ class ConnectCommandTest {
           connect sink duckdb | 2 | Choose one of: data-source, data-sink, schema-sink.
           connect data-sink duck | 2 | Unknown kind 'duck'. Choose one of:
           connect data-source ad-roll-ads --token hunter2 | 1 | 'ad-roll-ads' is not supported yet.
+          connect data-sink synapse --help | 1 | 'synapse' is not supported yet.
+          connect data-source http-client -p p --name n --headers {a:hunter2} | 1 | --headers takes YAML or JSON
           connect data-source file --name n --path x | 2 | connect requires --pipeline
           connect data-source file -p p --path x | 2 | connect requires --name
           LAKE --workspace w | 1 | missing field 'warehouse'
