@@ -31,6 +31,9 @@ import dev.skipprflink.job.log.Slice;
 import dev.skipprflink.job.log.store.DiskLogLocation;
 import dev.skipprflink.job.log.store.LogLocation;
 import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.Declaration;
+import dev.skipprflink.job.schema.SchemaEdit;
+import dev.skipprflink.job.schema.SchemaJson;
 import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.job.segment.SegmentWriter;
@@ -161,6 +164,13 @@ final class TestPipeline {
 
   TestPipeline declare(Column... columns) {
     Log.open(location).evolve(table, old -> new TableSchema(List.of(columns), 100));
+    return this;
+  }
+
+  /** Applies fields, written with single quotes, as {@code metadata apply} does. */
+  TestPipeline apply(String fields) {
+    List<Declaration> declared = SchemaJson.parse(fields.replace('\'', '"'), table);
+    Log.open(location).evolve(table, saved -> SchemaEdit.apply(saved, declared, true).schema());
     return this;
   }
 

@@ -31,10 +31,19 @@ public record TextFile(String text, boolean guessedEncoding) {
     return new TextFile(decoded.text(), decoded.guessedEncoding());
   }
 
+  /** The text of bytes of any length. */
+  public static String textOf(byte[] bytes) throws SyntaxException {
+    return decodeAny(bytes).text();
+  }
+
   static SavedText decode(byte[] bytes) throws SyntaxException {
     if (bytes.length > MAX_BYTES) {
       throw new SyntaxException(0, "the file is larger than the limit of 1 MiB");
     }
+    return decodeAny(bytes);
+  }
+
+  private static SavedText decodeAny(byte[] bytes) throws SyntaxException {
     Charset charset = charsetOf(bytes);
     try {
       return checked(charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString(), charset);

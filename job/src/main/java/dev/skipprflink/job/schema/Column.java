@@ -46,4 +46,16 @@ public record Column(
   public Column element() {
     return children.get(0);
   }
+
+  public Column named(String other) {
+    return new Column(id, other, source, type, children);
+  }
+
+  public Column withType(ColumnType other) {
+    return new Column(id, name, source, other, children);
+  }
+
+  public Column withChildren(List<Column> others) {
+    return new Column(id, name, source, type, others);
+  }
 }

@@ -16,6 +16,7 @@ import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
@@ -28,6 +29,7 @@ import org.apache.iceberg.expressions.Or;
 import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.expressions.UnboundPredicate;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Type;
 
 /** Lists the row groups of the snapshot's files that a scan's filter cannot rule out. */
 final class LakePlanner {
@@ -66,7 +68,7 @@ final class LakePlanner {
               file.file().copyWithoutStats(),
               file.deletes().toArray(DeleteFile[]::new),
               tableSchemaJson,
-              PartitionSpecParser.toJson(file.spec()),
+              PartitionSpecParser.toJson(specToRead(file.spec())),
               ResidualEvaluator.unpartitioned(filter));
       // How a file's rows are spread over its splits is unknown, so its last split counts for all.
       for (Iterator<FileScanTask> parts = task.split(SPLIT_BYTES).iterator(); parts.hasNext(); ) {
@@ -77,6 +79,20 @@ final class LakePlanner {
       }
     }
     return splits;
+  }
+
+  /**
+   * The reader takes a partition's column from the manifest, in the table's type. If ours is wider
+   * by now, it must read the file instead.
+   */
+  private PartitionSpec specToRead(PartitionSpec spec) {
+    for (int source : spec.identitySourceIds()) {
+      Type wanted = read.schema().findType(source);
+      if (wanted != null && !wanted.equals(table.schema().findType(source))) {
+        return PartitionSpec.unpartitioned();
+      }
+    }
+    return spec;
   }
 
   private List<FileScanTask> files() throws IOException {

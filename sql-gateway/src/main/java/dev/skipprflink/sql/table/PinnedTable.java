@@ -130,6 +130,9 @@ public final class PinnedTable implements AutoCloseable {
     if (schema.columns().isEmpty()) {
       schema = lake.map(LakeTable::storedSchema).orElse(schema);
     }
+    if (lake.isPresent()) {
+      schema = lake.get().atLeastAsWide(schema);
+    }
     return new PinnedTable(pipeline.log(), pin, schema, lake, slices);
   }
 

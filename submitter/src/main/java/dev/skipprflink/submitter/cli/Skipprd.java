@@ -32,6 +32,7 @@ import picocli.CommandLine.ScopeType;
       SyncCommand.class,
       QueryCommand.class,
       DfCommand.class,
+      MetadataCommand.class,
       DeadlettersCommand.class,
       ConnectCommand.class,
       ConfigSchemaCommand.class,

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
@@ -30,9 +32,19 @@ final class ColumnLinks {
   private final String table;
   private final Map<Integer, Link> links = new TreeMap<>();
   private final List<Missing> missing = new ArrayList<>();
+  private final Map<Integer, String> renamed = new TreeMap<>();
+  private final Map<Integer, Column> widened = new TreeMap<>();
+  private final Map<Integer, ColumnType> widerThere = new HashMap<>();
+  private final Map<Integer, Integer> overtaking = new TreeMap<>();
+  private final IntPredicate keepsItsName;
 
-  /** {@code table} names the table in errors. */
-  ColumnLinks(TableSchema ours, Schema theirs, List<Link> stored, String table) {
+  /**
+   * @param keepsItsName whether the field with this id must not give its name to another
+   * @param table names the table in errors
+   */
+  ColumnLinks(
+      TableSchema ours, Schema theirs, List<Link> stored, IntPredicate keepsItsName, String table) {
+    this.keepsItsName = keepsItsName;
     stored.forEach(link -> this.stored.put(link.column(), link));
     this.table = table;
     match(ours.columns(), theirs.columns(), Optional.empty());
@@ -55,6 +67,34 @@ final class ColumnLinks {
     return missing;
   }
 
+  /** The new names of the fields that must make way for a column of another type, by field. */
+  Map<Integer, String> renamed() {
+    return renamed;
+  }
+
+  /** The columns that have become wider than their fields, by field. */
+  Map<Integer, Column> widened() {
+    return widened;
+  }
+
+  /** Fields that must move before others: of those with one source, the first takes its values. */
+  Map<Integer, Integer> overtaking() {
+    return overtaking;
+  }
+
+  /** The columns, with the table's type wherever that is wider than ours. */
+  List<Column> atLeastAsWide(List<Column> columns) {
+    return widerThere.isEmpty()
+        ? columns
+        : columns.stream()
+            .map(
+                column ->
+                    column
+                        .withType(widerThere.getOrDefault(column.id(), column.type()))
+                        .withChildren(atLeastAsWide(column.children())))
+            .toList();
+  }
+
   Optional<Integer> fieldId(Column column) {
     return Optional.ofNullable(links.get(column.id())).map(Link::field);
   }
@@ -65,19 +105,33 @@ final class ColumnLinks {
     Map<String, Types.NestedField> byName = new HashMap<>();
     for (Types.NestedField field : fields) {
       byId.put(field.fieldId(), field);
-      byName.put(field.name().toLowerCase(Locale.ROOT), field);
+      byName.put(fold(field.name()), field);
     }
     Map<Integer, Types.NestedField> linked = new HashMap<>();
+    Map<Integer, Column> owners = new HashMap<>();
     for (Column column : columns) {
       Link link = stored.get(column.id());
       if (link != null && link.source().equals(column.source()) && byId.containsKey(link.field())) {
         linked.put(column.id(), byId.remove(link.field()));
+        owners.put(link.field(), column);
       }
     }
-    for (Column column : columns) {
+    for (Column ours : columns) {
+      Column column = ours;
       Types.NestedField field = linked.get(column.id());
       if (field == null) {
-        field = byName.get(column.name().toLowerCase(Locale.ROOT));
+        field = byName.get(fold(column.name()));
+        Column owner = field == null ? null : owners.get(field.fieldId());
+        if (owner != null && owner.source().equals(column.source())) {
+          // The field is the one that this column replaces.
+          if (keepsItsName.test(field.fieldId())) {
+            column = column.named(column.name() + "_" + column.id());
+            field = byName.get(fold(column.name()));
+          } else {
+            renamed.put(field.fieldId(), freeName(owner, byName.keySet()));
+            field = null;
+          }
+        }
         if (field != null && byId.remove(field.fieldId()) == null) {
           throw conflict(column, "another of this pipeline's columns has that name there");
         }
@@ -88,16 +142,53 @@ final class ColumnLinks {
         link(column, field);
       }
     }
+    findOvertaking(columns, fields);
+  }
+
+  private static String freeName(Column column, Set<String> taken) {
+    String name = column.name();
+    while (taken.contains(fold(name))) {
+      name += "_" + column.id();
+    }
+    return name;
+  }
+
+  private void findOvertaking(List<Column> columns, List<Types.NestedField> fields) {
+    Map<String, Integer> ourFirst = new HashMap<>();
+    Map<Integer, String> sources = new HashMap<>();
+    for (Column column : columns) {
+      fieldId(column)
+          .ifPresent(
+              field -> {
+                ourFirst.putIfAbsent(column.source(), field);
+                sources.put(field, column.source());
+              });
+    }
+    for (Types.NestedField field : fields) {
+      Integer first = ourFirst.remove(sources.get(field.fieldId()));
+      if (first != null && first != field.fieldId()) {
+        overtaking.put(first, field.fieldId());
+      }
+    }
   }
 
   private void link(Column column, Types.NestedField field) {
-    if (!IcebergTypes.columnType(field.type()).equals(Optional.of(column.type()))
-        || field.isRequired()) {
+    Optional<ColumnType> theirs =
+        IcebergTypes.columnType(field.type()).filter(type -> field.isOptional());
+    if (theirs.filter(type -> type.widensTo(column.type())).isPresent()) {
+      widened.put(field.fieldId(), column);
+    } else if (theirs.filter(column.type()::widensTo).isPresent()) {
+      widerThere.put(column.id(), theirs.get());
+    } else if (!theirs.equals(Optional.of(column.type()))) {
       throw conflict(
           column, "there it is " + (field.isRequired() ? "a required " : "") + field.type());
     }
     links.put(column.id(), new Link(column.id(), column.source(), field.fieldId()));
     match(column.children(), IcebergTypes.children(field.type()), Optional.of(field.fieldId()));
+  }
+
+  private static String fold(String name) {
+    return name.toLowerCase(Locale.ROOT);
   }
 
   private SkipprException conflict(Column column, String why) {

@@ -18,7 +18,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
-import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -125,7 +124,9 @@ public final class IcebergDestination implements Destination {
 
   @Override
   public PartWriter openPart(String table, TableSchema schema) {
-    return new IcebergPartWriter(existing(table), schema, layout(table, schema), describe(table));
+    LakeTable target = existing(table);
+    TableSchema written = target.atLeastAsWide(schema);
+    return new IcebergPartWriter(target, written, layout(table, written), describe(table));
   }
 
   @Override
@@ -135,7 +136,8 @@ public final class IcebergDestination implements Destination {
         () -> {
           Transaction transaction = existing(table).table().newTransaction();
           AppendFiles append = transaction.newAppend();
-          parts.forEach(part -> PartFiles.of(part).forEach(append::appendFile));
+          parts.forEach(
+              part -> PartFiles.of(part, transaction.table()).forEach(append::appendFile));
           append.set(SUMMARY_PIPELINE, pipeline.name());
           append.set(SUMMARY_ENTRIES, entries(to));
           // This runs again whenever Iceberg retries on a newer version. It throws an exception of
@@ -169,20 +171,10 @@ public final class IcebergDestination implements Destination {
         .createTransaction();
   }
 
-  /** Adds the missing columns, and stores the links to them in the same commit. */
+  /** Makes the columns follow ours, and stores the links to them in the same commit. */
   private void evolve(Transaction transaction, String table, TableSchema schema) {
     LakeTable pending = new LakeTable(transaction.table(), properties(), describe(table));
-    List<ColumnLinks.Missing> missing = pending.links(schema).missing();
-    if (!missing.isEmpty()) {
-      UpdateSchema update = transaction.updateSchema();
-      for (ColumnLinks.Missing each : missing) {
-        String parent =
-            each.parentField().map(pending.table().schema()::findColumnName).orElse(null);
-        update.addColumn(
-            parent, each.column().name(), IcebergTypes.type(each.column(), Column::id));
-      }
-      update.commit();
-    }
+    ColumnUpdate.apply(transaction, () -> pending.links(schema));
     List<ColumnLinks.Link> links = pending.links(schema).links();
     if (!links.equals(pending.storedLinks())) {
       transaction
@@ -194,9 +186,9 @@ public final class IcebergDestination implements Destination {
 
   /** Partitions and sorts the table as the keys ask, now that it has the columns. */
   private void arrange(Transaction transaction, String table, TableSchema schema) {
-    WantedLayout wanted = layout(table, schema);
-    wanted.warnings().stream().filter(warned::add).forEach(warning -> LOG.warn("{}", warning));
     LakeTable pending = new LakeTable(transaction.table(), properties(), describe(table));
+    WantedLayout wanted = layout(table, pending.atLeastAsWide(schema));
+    wanted.warnings().stream().filter(warned::add).forEach(warning -> LOG.warn("{}", warning));
     StoredLayout before = pending.storedLayout();
     if (wanted.partitions().isEmpty()
         && wanted.order().isEmpty()

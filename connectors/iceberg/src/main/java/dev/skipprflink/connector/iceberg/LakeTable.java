@@ -48,12 +48,20 @@ public final class LakeTable {
             ours.columns(), column -> links.fieldId(column).orElse(lastFieldId + column.id())));
   }
 
+  /**
+   * Our schema, with the table's type wherever that is wider. Batches are widened as they are read.
+   */
+  public TableSchema atLeastAsWide(TableSchema ours) {
+    return new TableSchema(links(ours).atLeastAsWide(ours.columns()), ours.lastId());
+  }
+
   ColumnLinks links(TableSchema ours) {
     List<ColumnLinks.Link> stored = storedLinks();
     return new ColumnLinks(
         ReservedNames.avoid(ours, table, storedLayout(), stored),
         table.schema(),
         stored,
+        field -> ReservedNames.namesAPartition(field, table),
         description);
   }
 

@@ -57,6 +57,14 @@ final class ReservedNames {
     return new TableSchema(columns, ours.lastId());
   }
 
+  /**
+   * Whether a partition field, even a former one, has the name of this field or of one inside it.
+   */
+  static boolean namesAPartition(int field, Table table) {
+    String path = table.schema().findColumnName(field) + ".";
+    return partitionFields(table).stream().anyMatch(each -> (each.name() + ".").startsWith(path));
+  }
+
   /** A name for a derived column. */
   static String forColumn(String wanted, Table table) {
     return freeIn(table, wanted, field -> false);

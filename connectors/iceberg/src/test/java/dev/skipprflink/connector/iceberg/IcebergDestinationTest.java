@@ -1,6 +1,7 @@
 package dev.skipprflink.connector.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipprflink.config.SkipprException;
@@ -12,6 +13,9 @@ import dev.skipprflink.job.log.EntryRef;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Marker;
 import dev.skipprflink.job.log.store.DiskLogLocation;
+import dev.skipprflink.job.schema.SchemaEdit;
+import dev.skipprflink.job.schema.SchemaJson;
+import dev.skipprflink.job.schema.TableSchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
@@ -143,8 +147,8 @@ class IcebergDestinationTest {
     Table table = table();
     table
         .newRewrite()
-        .deleteFile(PartFiles.of(part).get(0))
-        .addFile(PartFiles.of(part("{\"n\":1}")).get(0))
+        .deleteFile(PartFiles.of(part, table()).get(0))
+        .addFile(PartFiles.of(part("{\"n\":1}"), table()).get(0))
         .commit();
     table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
 
@@ -193,6 +197,60 @@ class IcebergDestinationTest {
         .extracting(Types.NestedField::name)
         .containsExactly("number", "theirs", "m");
     assertThat(rows()).containsExactlyInAnyOrder("Record(1, null, null)", "Record(2, null, 3)");
+  }
+
+  @Test
+  void aColumnThatIsReplacedMakesWayAtAnyDepth() {
+    deliver(1, "{\"n\":1,\"l\":[{\"x\":true}]}");
+    TableSchema before = log.schema("t");
+    apply("[{'name':'n','type':'date'}]");
+    apply(
+        "[{'name':'n','type':'string'},{'name':'l','type':'array','element':{'type':'record','fields':[{'name':'x','type':'long'}]}}]");
+    deliver(2, "{\"n\":\"a\",\"l\":[{\"x\":7}]}");
+
+    assertThat(destination.schema("t").orElseThrow().fieldPaths().values())
+        .containsExactly("n", "n_long", "l", "l.x", "l.x_boolean", "n_date");
+    assertThat(rows())
+        .containsExactlyInAnyOrder(
+            "Record(null, 1, [Record(null, true)], null)",
+            "Record(a, null, [Record(7, null)], null)");
+    assertThatCode(() -> destination.openPart("t", before).close()).doesNotThrowAnyException();
+  }
+
+  @Test
+  void aColumnThatNamesAPartitionKeepsItsNameThere() {
+    deliver(1, "{\"n\":1}");
+    table().updateSpec().addField("n").commit();
+    apply("[{'name':'n','type':'string'}]");
+    deliver(2, "{\"n\":\"a\"}");
+    deliver(3, "{\"n\":\"b\"}");
+
+    assertThat(table().schema().columns())
+        .extracting(Types.NestedField::name)
+        .containsExactly("n_2", "n");
+    assertThat(rows())
+        .containsExactlyInAnyOrder("Record(null, 1)", "Record(a, null)", "Record(b, null)");
+  }
+
+  @Test
+  void aFileWrittenBeforeItsPartitionWasWidenedIsCommitted() {
+    apply("[{'name':'n','type':'int'}]");
+    deliver(1, "{\"n\":1}");
+    table().updateSpec().addField("n").commit();
+    String narrow = part("{\"n\":2}");
+    apply("[{'name':'n','type':'long'}]");
+    destination.commit(
+        "t", destination.marker("t"), marker(2), List.of(narrow, part("{\"n\":3000000000}")));
+
+    assertThat(rows()).containsExactlyInAnyOrder("Record(1)", "Record(2)", "Record(3000000000)");
+  }
+
+  private void apply(String fields) {
+    log.evolve(
+        "t",
+        saved ->
+            SchemaEdit.apply(saved, SchemaJson.parse(fields.replace('\'', '"'), "t"), true)
+                .schema());
   }
 
   @Test
