@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** A stream that has been unpacked, and whose format has been found from its first bytes. */
@@ -35,6 +36,30 @@ public final class Input implements Closeable {
   public static Input of(InputStream in, long size, Payload payload, ReadOptions options)
       throws IOException {
     return open(new Window(in, payload, false, Math.min(size, FormatSniffer.HEAD_BYTES)), options);
+  }
+
+  /**
+   * The bytes inside the archives that a stream holds, if any, for one who must know their size or
+   * soundness before reading records. It owns the stream. Damage shows as an {@link IOException}.
+   *
+   * @param eachLayer gets to filter what each archive unpacks to
+   */
+  public static InputStream unpacked(InputStream in, UnaryOperator<InputStream> eachLayer)
+      throws IOException {
+    Input input =
+        new Input(new Window(in, new Payload("", "", "", 0), false, 0), ReadOptions.DEFAULT);
+    try {
+      for (int archives = 1; input.unpack(); archives++) {
+        if (archives > MAX_ARCHIVES) {
+          throw new IOException("It is compressed more than " + MAX_ARCHIVES + " times over");
+        }
+        input.window = input.window.through(eachLayer);
+      }
+    } catch (IOException e) {
+      input.close();
+      throw e;
+    }
+    return input.window.asStream();
   }
 
   static Input open(Window window, ReadOptions options) throws IOException {

@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,12 +54,30 @@ class StdinIT {
   }
 
   @Test
+  void readsTheFormatsOfFiles() throws IOException {
+    ByteArrayOutputStream archive = new ByteArrayOutputStream();
+    try (OutputStream gzip = new GZIPOutputStream(archive)) {
+      gzip.write("id;name\r\n0;a\r\n1;b\r\n".getBytes(StandardCharsets.UTF_16));
+    }
+    for (byte[] input :
+        List.of(
+            archive.toByteArray(),
+            "[\n {\"id\": 2},\n {\"id\": 3}\n]".getBytes(UTF_8),
+            new byte[0])) {
+      System.setIn(new ByteArrayInputStream(input));
+      test.sync(true).join();
+    }
+
+    assertThat(test.ids()).isEqualTo(SourcePipeline.ids(0, 4));
+    assertThat(test.state().positions().get("stdin").spans()).hasSize(1);
+  }
+
+  @Test
   void aSlowPipeLandsAsItComesAndStopsWhileItIsSilent() throws Exception {
     try (OutputStream pipe = pipe()) {
       CompletableFuture<Void> sync = test.sync(true);
-      write(pipe, SourcePipeline.rows(0, 1));
+      write(pipe, SourcePipeline.rows(0, 1) + "{\"id\":");
       test.awaitRows(sync, 1);
-      write(pipe, "{\"id\":");
       write(pipe, "1}\n");
       test.awaitRows(sync, 2);
       test.stop(sync);

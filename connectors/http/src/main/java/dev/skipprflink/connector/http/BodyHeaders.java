@@ -32,7 +32,7 @@ record BodyHeaders(String contentType, String contentEncoding) {
 
   /** Detection tells these apart, and servers often name one of them while they send another. */
   private static final Set<String> DETECTED =
-      Set.of("UTF-8", "US-ASCII", "ISO-8859-1", "windows-1252");
+      Set.of("UTF-8", "UTF-16", "US-ASCII", "ISO-8859-1", "windows-1252");
 
   BodyHeaders {
     contentType = contentType.toLowerCase(Locale.ROOT);

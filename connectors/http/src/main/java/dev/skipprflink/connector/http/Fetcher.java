@@ -1,7 +1,6 @@
 package dev.skipprflink.connector.http;
 
 import dev.skipprflink.job.flink.JobFailures;
-import dev.skipprflink.job.io.IoFailures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -122,14 +121,11 @@ final class Fetcher {
           plan,
           "was answered in a Content-Encoding other than gzip, zstd or deflate; ask for one of those in the header Accept-Encoding");
     }
-    try (InputStream plain = Expansion.open(spool.read(), headers)) {
+    try (InputStream plain = Expansion.open(spool.read(), headers, Long.MAX_VALUE)) {
       plain.transferTo(OutputStream.nullOutputStream());
     } catch (IOException e) {
       throw new FetchException(
-          plan,
-          "was answered with a compressed body that is cut short or damaged ("
-              + IoFailures.reason(e)
-              + ")");
+          plan, "was answered with a compressed body that is cut short or damaged");
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.skipprflink.connector.http;
 
-import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.config.TransientException;
 import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.PayloadChunks;
 import dev.skipprflink.job.connector.SerialSource;
@@ -14,11 +14,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads each body to its end before any of it is handed on, so a request lands whole or not at all.
  */
 final class PostParser {
+  private static final Logger LOG = LoggerFactory.getLogger(PostParser.class);
+
   /**
    * Records can be larger than their body: text in another encoding a little, Parquet without
    * limit.
@@ -47,17 +51,22 @@ final class PostParser {
   }
 
   Parsed parse(Post post) {
-    try (InputStream in = Expansion.open(new ByteArrayInputStream(post.body()), post.headers())) {
-      byte[] plain = in.readNBytes(limits.bodyBytes() + 1);
-      if (plain.length > limits.bodyBytes()) {
-        return Parsed.refused(Reply.tooLarge(limits));
-      }
+    try (InputStream in =
+        Expansion.open(new ByteArrayInputStream(post.body()), post.headers(), limits.bodyBytes())) {
+      byte[] plain = in.readAllBytes();
       return plain.length == 0 ? Parsed.refused(Reply.EMPTY) : split(plain, post.headers());
+    } catch (Expansion.TooLargeException e) {
+      return Parsed.refused(Reply.tooLarge(limits));
     } catch (IOException e) {
       return Parsed.refused(
-          Reply.bad("The compressed body is cut short or damaged: " + IoFailures.reason(e) + "."));
-    } catch (SkipprException e) {
-      return Parsed.refused(Reply.bad(e.getMessage()));
+          Reply.bad("The body cannot be unpacked. " + IoFailures.reason(e) + "."));
+    } catch (TransientException ours) {
+      throw ours;
+    } catch (RuntimeException e) {
+      LOG.info(
+          "A request could not be read", e); // One sender's body must not stop the job for all.
+      return Parsed.refused(
+          Reply.bad("The body cannot be read; the pipeline's log file says why."));
     }
   }
 

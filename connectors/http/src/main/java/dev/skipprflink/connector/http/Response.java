@@ -20,7 +20,10 @@ record Response(Spool spool, BodyHeaders headers, String shownUrl, String name)
     Payload payload = new Payload(shownUrl, headers.fileName(name), key, offset);
     try (PayloadChunks chunks =
         new PayloadChunks(
-            Expansion.open(spool.read(), headers), payload, headers.applyTo(options), note)) {
+            Expansion.open(spool.read(), headers, Long.MAX_VALUE),
+            payload,
+            headers.applyTo(options),
+            note)) {
       for (Optional<Chunk> chunk = chunks.next(); chunk.isPresent(); chunk = chunks.next()) {
         out.accept(chunk.get());
       }

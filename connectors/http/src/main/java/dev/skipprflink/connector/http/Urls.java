@@ -3,7 +3,6 @@ package dev.skipprflink.connector.http;
 import dev.skipprflink.config.TextOrSecret;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +13,9 @@ final class Urls {
       "must be an http:// or https:// URL with a host, and with spaces and the like percent-encoded";
 
   private static final int MAX_PORT = 65_535;
+
+  private static final Pattern EXTENSION =
+      Pattern.compile("(?i)\\.(jsonl?|ndjson|csv|tsv|parquet)(\\.gz|\\.zst)?$");
 
   private Urls() {}
 
@@ -59,14 +61,9 @@ final class Urls {
     return "https".equalsIgnoreCase(uri.getScheme());
   }
 
-  /** The last part of the path, without the extension of a compression. */
+  /** A name with the path's extension, if that names a format, and nothing else of the path. */
   static String fileName(URI uri) {
-    String path = uri.getRawPath();
-    String name =
-        path.substring(path.lastIndexOf('/') + 1)
-            .toLowerCase(Locale.ROOT)
-            .replaceFirst("\\.(gz|zst)$", "");
-    Matcher extension = Pattern.compile("\\.(jsonl?|ndjson|csv|tsv|parquet)$").matcher(name);
+    Matcher extension = EXTENSION.matcher(uri.getRawPath());
     return extension.find() ? "body" + extension.group() : "";
   }
 

@@ -1,5 +1,6 @@
 package dev.skipprflink.connector.http;
 
+import com.github.luben.zstd.Zstd;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,6 +17,10 @@ final class Bodies {
       out.write(plain);
     }
     return bytes.toByteArray();
+  }
+
+  static byte[] zstd(byte[] plain) {
+    return Zstd.compress(plain);
   }
 
   static byte[] deflate(byte[] plain) throws IOException {
