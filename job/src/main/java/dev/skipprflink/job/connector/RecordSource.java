@@ -1,6 +1,7 @@
 package dev.skipprflink.job.connector;
 
 import dev.skipprflink.job.decode.Lines;
+import dev.skipprflink.job.format.ReadOptions;
 import dev.skipprflink.job.log.Position;
 import dev.skipprflink.job.log.Run;
 import java.io.Serializable;
@@ -26,9 +27,9 @@ public interface RecordSource<SplitT extends SourceSplit & Serializable> extends
     return Optional.empty();
   }
 
-  /** A deadletter's record, to be read as the source's settings say now. */
-  default Lines revise(Lines record) {
-    return record;
+  /** How its bytes are read. */
+  default ReadOptions options() {
+    return ReadOptions.DEFAULT;
   }
 
   /** Shows discovery some or all of the records, the same ones each time. Consumes nothing. */

@@ -2,6 +2,9 @@ package dev.skipprflink.job.format;
 
 import dev.skipprflink.config.FormatSettings;
 import dev.skipprflink.config.Transform;
+import dev.skipprflink.job.decode.Lines;
+import dev.skipprflink.job.decode.csv.CsvLayout;
+import dev.skipprflink.job.decode.csv.Notation;
 import java.io.Serializable;
 import java.util.List;
 
@@ -33,5 +36,30 @@ public record ReadOptions(
         keys.dateFormat().orElse(""),
         keys.decimalSeparator().orElse(""),
         transform.reshape());
+  }
+
+  /**
+   * A deadletter's record, with its values read as these options say. Its cells stay as they were
+   * cut.
+   */
+  public Lines revise(Lines record) {
+    if (!(record.layout() instanceof CsvLayout csv)) {
+      return record;
+    }
+    Notation old = csv.notation();
+    Notation notation =
+        new Notation(
+            nullValues,
+            dateFormat,
+            old.plainNumbers(),
+            decimalSeparator.isEmpty() ? old.decimalMark() : decimalSeparator,
+            old.grouped());
+    return new Lines(
+        record.sourceUri(),
+        record.offsetKey(),
+        record.offset(),
+        record.bytes(),
+        record.length(),
+        new CsvLayout(csv.dialect(), csv.names(), csv.header(), csv.titles(), notation));
   }
 }

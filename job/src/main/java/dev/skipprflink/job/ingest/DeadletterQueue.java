@@ -153,7 +153,7 @@ public final class DeadletterQueue {
         if (!taken || (replay && !deadletter.isWhole())) {
           intake.decoder().keep(deadletter);
         } else if (replay) {
-          again.add(pipeline.source().revise(deadletter.lines()));
+          again.add(pipeline.source().options().revise(deadletter.lines()));
         }
       }
       // New columns get their types from all these records, and not from the first alone.

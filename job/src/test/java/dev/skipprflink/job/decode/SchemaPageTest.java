@@ -61,6 +61,17 @@ class SchemaPageTest {
   }
 
   @Test
+  void siblingsTakeTheValuesShown() throws IOException {
+    for (List<String> row : table("| With siblings, after |")) {
+      assertOutcome(
+          row,
+          new Load(
+              Load.after(records(row.get(0))).registry,
+              Transforms.decoding(t -> t.siblings = true)));
+    }
+  }
+
+  @Test
   void keysGetTheNamesShown() throws IOException {
     for (List<String> row : table("| Record |")) {
       TableSchema schema = Load.discover(TableSchema.EMPTY, code(row.get(0)).get(0));
@@ -72,11 +83,11 @@ class SchemaPageTest {
   @Test
   void everyDeadletterColumnAndCodeIsListed() throws IOException {
     assertThat(
-            table("| Column |").stream()
+            table("deadletters.md", "| Column |").stream()
                 .map(row -> code(row.get(0)).get(0) + ":" + row.get(1))
                 .collect(Collectors.joining(", ")))
         .isEqualTo(Load.describe(Deadletter.SCHEMA));
-    assertThat(table("| Code |"))
+    assertThat(table("deadletters.md", "| Code |"))
         .extracting(row -> FailureCode.valueOf(code(row.get(0)).get(0)))
         .containsExactly(FailureCode.values());
   }
@@ -90,9 +101,12 @@ class SchemaPageTest {
   }
 
   private static List<List<String>> table(String header) throws IOException {
+    return table("schema.md", header);
+  }
+
+  private static List<List<String>> table(String page, String header) throws IOException {
     List<List<String>> rows =
-        Files.readAllLines(Path.of(System.getProperty("project.root"), "docs", "schema.md"))
-            .stream()
+        Files.readAllLines(Path.of(System.getProperty("project.root"), "docs", page)).stream()
             .dropWhile(line -> !line.startsWith(header))
             .takeWhile(line -> line.startsWith("|"))
             .skip(2)

@@ -1,11 +1,14 @@
 package dev.skipprflink.submitter.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,8 +72,31 @@ abstract class InFolder {
     return text.lines().map(InFolder::json).toList();
   }
 
+  /** Gives the pipeline of {@link #ONE_PIPELINE} these keys, in place of any given before. */
+  void withKeys(String keys) throws IOException {
+    write("skippr.yml", ONE_PIPELINE.replace("data_sinks.lake}", "data_sinks.lake, " + keys + "}"));
+  }
+
+  /** The rows that a command prints in the plain format, each as JSON. */
+  List<String> printedRows(String command) {
+    List<String> rows = new ArrayList<>();
+    json(console.run(command).quietly()).get("rows").forEach(row -> rows.add(row.toString()));
+    return rows;
+  }
+
+  /** A command and its output, as the manual shows them. */
+  String transcript(String command) {
+    Outcome outcome = console.run(command);
+    assertThat(outcome.exitCode()).as("%s", outcome).isZero();
+    return "$ skipprd " + command + "\n" + timeless(outcome.out());
+  }
+
   static String manual() throws IOException {
-    return timeless(Files.readString(Path.of(System.getProperty("project.root"), "docs/cli.md")));
+    return page("cli.md");
+  }
+
+  static String page(String name) throws IOException {
+    return timeless(Files.readString(Path.of(System.getProperty("project.root"), "docs", name)));
   }
 
   /** The text with each measured time as N. */

@@ -82,7 +82,7 @@ final class Faults {
         pipeline.id(),
         wrap(LogLocation.class, pipeline.log()),
         pipeline.source(),
-        new Routes(pipeline.name(), sink, Optional.empty()),
+        new Routes(pipeline.name(), sink, pipeline.routes().of(pipeline.deadletterTable())),
         pipeline.buffer(),
         pipeline.decoding(),
         pipeline.maxDeadletterRatio());

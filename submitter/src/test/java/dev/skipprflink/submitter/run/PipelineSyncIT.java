@@ -179,7 +179,9 @@ class PipelineSyncIT {
 
     assertThat(test.table("bad", "_dl_p").currentSnapshot().summary())
         .containsEntry("total-records", "2");
-    assertThat(test.pipeline().log().blobs().list("segments")).isEmpty();
+    assertThat(test.pipeline().log().blobs().list("segments"))
+        .as("the open deadletters")
+        .hasSize(1);
   }
 
   @Test

@@ -51,6 +51,10 @@ final class TestPipeline {
   final Path dir;
   boolean hasSink = true;
   boolean hasDeadletterSink;
+
+  /** More keys for the pipeline, each after a comma. */
+  String keys = "";
+
   private int fed;
   private int files;
 
@@ -96,7 +100,8 @@ final class TestPipeline {
   Pipeline pipeline() {
     String sink =
         (hasSink ? ", data_sink: data_sinks.lake" : "")
-            + (hasDeadletterSink ? ", deadletter_sink: deadletter_sinks.bad" : "");
+            + (hasDeadletterSink ? ", deadletter_sink: deadletter_sinks.bad" : "")
+            + keys;
     try {
       Files.writeString(
           dir.resolve("skippr.yml"),
