@@ -15,16 +15,16 @@ import java.util.Set;
  */
 final class Flattening {
   private final Set<String> knownKeys;
-  private final Set<String> topKeys;
+  private final Map<String, Value> top;
   private final Map<String, Value> flat = new LinkedHashMap<>();
 
-  private Flattening(Set<String> knownKeys, Set<String> topKeys) {
+  private Flattening(Set<String> knownKeys, Map<String, Value> top) {
     this.knownKeys = knownKeys;
-    this.topKeys = topKeys;
+    this.top = top;
   }
 
   static Value.Fields of(Value.Fields record, Set<String> knownKeys) {
-    Flattening flattening = new Flattening(knownKeys, record.fields().keySet());
+    Flattening flattening = new Flattening(knownKeys, record.fields());
     record
         .fields()
         .forEach(
@@ -79,6 +79,7 @@ final class Flattening {
   }
 
   private boolean isTaken(String key) {
-    return topKeys.contains(key) || flat.containsKey(key);
+    return (top.containsKey(key) && !(top.get(key) instanceof Value.Fields))
+        || flat.containsKey(key);
   }
 }

@@ -4,6 +4,7 @@ import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.decode.build.TableBuilder;
 import dev.skipprflink.job.decode.infer.Inference;
 import dev.skipprflink.job.decode.json.JsonCursor;
+import dev.skipprflink.job.decode.json.LineFlattener;
 import dev.skipprflink.job.decode.json.RecordParser;
 import dev.skipprflink.job.decode.json.RowScanner;
 import dev.skipprflink.job.decode.rules.Rejection;
@@ -18,6 +19,7 @@ final class LineCursor implements RecordCursor {
 
   private final Lines lines;
   private final Transform.Reshape reshape;
+  private final LineFlattener flattener;
   private JsonCursor json;
 
   /** Where in the lines the array under the cursor begins. */
@@ -34,6 +36,7 @@ final class LineCursor implements RecordCursor {
   LineCursor(Lines lines, Transform.Reshape reshape) {
     this.lines = lines;
     this.reshape = reshape;
+    this.flattener = reshape.flatten() ? new LineFlattener() : null;
     byte[] bytes = lines.bytes();
     json = new JsonCursor(bytes);
     limit = Math.max(0, Math.min(lines.length(), bytes.length - JsonCursor.PADDING));
@@ -64,10 +67,13 @@ final class LineCursor implements RecordCursor {
 
   @Override
   public boolean scanInto(TableBuilder table) {
-    json.moveTo(contentStart);
-    return table
-        .scanner(RowScanner.class, RowScanner.class, any -> new RowScanner(any.root(), any.batch()))
-        .scan(json, Lines.MAX_LINE_BYTES);
+    // After a collision, which key a flattened field has depends on the schema.
+    JsonCursor line = reshape.flatten() && table.hasDottedKey() ? null : reshaped();
+    return line != null
+        && table
+            .scanner(
+                RowScanner.class, RowScanner.class, any -> new RowScanner(any.root(), any.batch()))
+            .scan(line, Lines.MAX_LINE_BYTES);
   }
 
   @Override
@@ -78,8 +84,14 @@ final class LineCursor implements RecordCursor {
 
   @Override
   public boolean isFamiliar(Inference inference) {
+    JsonCursor line = reshaped();
+    return line != null && inference.isFamiliar(line);
+  }
+
+  /** A cursor before this line as the schema is to see it, or null. */
+  private JsonCursor reshaped() {
     json.moveTo(contentStart);
-    return inference.isFamiliar(json);
+    return flattener == null ? json : flattener.flatten(json);
   }
 
   @Override

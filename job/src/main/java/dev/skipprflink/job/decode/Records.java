@@ -23,8 +23,7 @@ final class Records {
     this.reshape = transform.reshape();
     this.namespaceFields = transform.namespaceFields().stream().map(FieldPath::new).toList();
     reshape.injectFields().forEach((key, text) -> constants.put(key, constant(text)));
-    this.mayPeek =
-        !reshape.flatten() && Collections.disjoint(constants.keySet(), transform.namespaceFields());
+    this.mayPeek = Collections.disjoint(constants.keySet(), transform.namespaceFields());
   }
 
   /** A number or a boolean only if that loses nothing of how it was written, as 1.10 would. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
+import dev.skipprflink.job.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,6 +28,39 @@ class ReshapeTest {
             .decode("{`a`:{`b`:3}}", "{`a_b`:4}");
 
     assertThat(load.rowTexts()).containsExactly("{a.b=1, a_b=2}", "{a.b=3}", "{a_b=4}");
+  }
+
+  @Test
+  void scanningFlattensAsParsingDoes() {
+    Decoding decoding = Transforms.decoding(t -> t.flatten = true);
+    long scannedLines = 0;
+    for (int seed = 0; seed < 40; seed++) {
+      RandomJson random = new RandomJson(seed);
+      TableSchema shape = random.schema();
+      Load scanned = new Load(new MemoryRegistry(), decoding);
+      Load parsed = new Load(new MemoryRegistry(), decoding);
+      parsed.decoder.disableScanner();
+      for (int line = 0; line < 80; line++) {
+        byte[] bytes = line % 2 == 0 ? random.ordinaryLine(shape) : random.oddLine(shape);
+        scanned.decode(bytes);
+        parsed.decode(bytes);
+      }
+
+      assertThat(scanned.rows).as("seed %d", seed).isEqualTo(parsed.rows);
+      assertThat(scanned.deadletters).as("seed %d", seed).isEqualTo(parsed.deadletters);
+      scannedLines += parsed.decoder.parsedLines() - scanned.decoder.parsedLines();
+    }
+    assertThat(scannedLines).isGreaterThan(500);
+  }
+
+  @Test
+  void ofARepeatedKeyOnlyTheLastIsFlattened() {
+    Load load =
+        Transforms.load(t -> t.flatten = true)
+            .decode("{`a`:{`x`:1,`y`:1}}")
+            .decode("{`a`:{`x`:2},`a`:{`y`:3}}", "{`a`:{`x`:4},`a`:null}");
+
+    assertThat(load.rowTexts()).containsExactly("{a_x=1, a_y=1}", "{a_y=3}", "{}");
   }
 
   @Test

@@ -16,17 +16,24 @@ public final class TableBuilder {
 
   private final Slot root;
   private final BatchBuilder batch;
+  private final boolean hasDottedKey;
   private final Map<Object, Object> scanners = new HashMap<>();
   private Object lastKey;
   private Object lastScanner;
 
   public TableBuilder(String table, TableSchema schema, Consumer<RowBatch> out) {
     this.root = Slot.root(schema);
+    this.hasDottedKey = schema.columns().stream().anyMatch(column -> column.source().contains("."));
     this.batch = new BatchBuilder(table, schema, out);
   }
 
   public Slot root() {
     return root;
+  }
+
+  /** Whether a top-level key has a dot in it. */
+  public boolean hasDottedKey() {
+    return hasDottedKey;
   }
 
   public BatchBuilder batch() {

@@ -90,7 +90,7 @@ public final class KeyTable {
   }
 
   /** Each step is one to one, so keys with the same hash and whole words have the same rest. */
-  private static long hash(byte[] text, int start, int length) {
+  static long hash(byte[] text, int start, int length) {
     long hash = 0;
     int done = 0;
     for (; done + Long.BYTES <= length; done += Long.BYTES) {
