@@ -87,13 +87,26 @@ final class Depot {
       }
       text.append(row(id, id == end - 1 ? note : ""));
     }
+    addFile(text);
+  }
+
+  /** Adds a file of rows that have this note, and text where a date belongs. */
+  synchronized void feedMisfits(String note) {
+    StringBuilder text = new StringBuilder();
+    for (int id = fed; id < fed + ROWS_PER_FILE; id++) {
+      text.append("{\"id\":" + id + ",\"day\":\"soon\",\"note\":\"" + note + "\"}\n");
+    }
+    addFile(text);
+  }
+
+  private void addFile(CharSequence text) {
     try {
       Path hidden = Files.writeString(directory.resolve("in/.next"), text);
       Files.move(hidden, directory.resolve(String.format(Locale.ROOT, "in/%09d.jsonl", fed)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    fed = end;
+    fed += ROWS_PER_FILE;
   }
 
   /** Rows from now on have two more fields, one of them nested. Returns the first one's id. */
@@ -159,18 +172,27 @@ final class Depot {
         .orElse(0L);
   }
 
-  /** Each row and each broken line is in its table once, and the log has let go of them all. */
+  /** Each row and each broken line is in its table once, and the log has let go of the rows. */
   void assertLandedOnce() throws IOException {
-    assertThat(
-            column("raw", "parcels", "id").stream().mapToLong(Long.class::cast).sorted().toArray())
-        .isEqualTo(LongStream.range(0, fed).toArray());
+    assertRowsLandedOnce();
     assertThat(column("bin", "_dl_parcels", "record").stream().sorted().toList())
         .isEqualTo(
             IntStream.iterate(0, id -> id < fed, id -> id + ROWS_PER_BROKEN_LINE)
                 .mapToObj(Depot::brokenLine)
                 .sorted()
                 .toList());
-    assertThat(segments()).isEmpty();
+    assertThat(segments())
+        .containsExactlyInAnyOrderElementsOf(
+            state().table("_dl_parcels").openCommits().stream()
+                .flatMap(commit -> commit.slices().stream())
+                .map(slice -> log().path().resolve(slice.segment()))
+                .toList());
+  }
+
+  void assertRowsLandedOnce() throws IOException {
+    assertThat(
+            column("raw", "parcels", "id").stream().mapToLong(Long.class::cast).sorted().toArray())
+        .isEqualTo(LongStream.range(0, fed).toArray());
   }
 
   private List<Object> column(String namespace, String table, String column) throws IOException {
