@@ -61,9 +61,14 @@ def _time(source: Input, options: Options) -> dict[str, list[trial.Trial]]:
         for contender in options.contenders:
             if not contender.takes(source.case):
                 continue
-            done = trial.run(contender, source, options.work)
-            _say(f"{source.case.name}, {contender.title}: {done.usage.seconds:.1f} s")
-            trials.setdefault(contender.title, []).append(done)
+            loads = {contender.title: source}
+            if baseline := source.case.baseline:
+                plain = inputs.prepare(baseline, source.rows, options.work)
+                loads = {f"{contender.title}, plain {baseline.name}": plain, **loads}
+            for title, load in loads.items():
+                done = trial.run(contender, load, options.work)
+                _say(f"{source.case.name}, {title}: {done.usage.seconds:.1f} s")
+                trials.setdefault(title, []).append(done)
     return trials
 
 

@@ -23,6 +23,8 @@ class Case:
         duckdb_query: What DuckDB copies, from the table `input`. None leaves it out.
         flink_columns: The schema that Flink SQL is told, for a plain copy of JSON
             Lines. None leaves it out.
+        baseline: A case whose files this one loads, and which is timed beside it.
+            Its `write` must return the totals of both.
     """
 
     name: str
@@ -32,3 +34,4 @@ class Case:
     transform: Mapping[str, object] = field(default_factory=dict)
     duckdb_query: str | None = "FROM input"
     flink_columns: str | None = None
+    baseline: "Case | None" = None

@@ -41,15 +41,16 @@ class Input:
 
 def prepare(case: Case, rows: int, work: Path) -> Input:
     """The same case and row count give the same bytes, on any number of cores."""
-    home = work / "inputs" / f"{case.name}-{rows}-{_fingerprint(case)}"
+    writer = case.baseline or case
+    home = work / "inputs" / f"{writer.name}-{rows}-{_fingerprint(writer)}"
     if not home.exists():
         staging = work / "staging"
         shutil.rmtree(staging, ignore_errors=True)
-        _generate(case, rows, staging)
+        _generate(writer, rows, staging)
         home.parent.mkdir(exist_ok=True)
         staging.rename(home)
     totals = json.loads((home / "totals.json").read_text(encoding="utf-8"))
-    return Input(case, rows, home / "data", totals)
+    return Input(case, rows, home / "data", {name: totals[name] for name in case.totals})
 
 
 def _fingerprint(case: Case) -> str:
@@ -64,7 +65,7 @@ def _generate(case: Case, rows: int, home: Path) -> None:
     folder.mkdir(parents=True)
     with ProcessPoolExecutor() as pool:
         parts = list(pool.map(partial(_write_part, case, rows, folder), range(_FILES)))
-    totals = {name: sum(part[name] for part in parts) for name in case.totals}
+    totals = {name: sum(part[name] for part in parts) for name in parts[0]}
     (home / "totals.json").write_text(json.dumps(totals, indent=2), encoding="utf-8")
 
 

@@ -9,6 +9,7 @@ from harness.case import Case, Totals
 
 _FIRST_SECOND = int(datetime(2026, 1, 1, tzinfo=UTC).timestamp())
 _RIDES_PER_SECOND = 4
+_LONG_RIDE_SECONDS = 600
 _PLANS = ("member", "casual", "student", "corporate")
 _TAGS = ("electric", "classic", "cargo", "promo", "commute", "weekend")
 
@@ -26,7 +27,7 @@ _NOTES = [f'dock {dock} was "stiff", café side' for dock in range(40)]
 def _write(out: TextIO, ride_ids: range, random: Random) -> Totals:
     # Scaling random() is several times quicker than randrange().
     draw = random.random
-    totals = dict.fromkeys(RIDES.totals, 0)
+    totals = dict.fromkeys([*RIDES.totals, *OPS.totals], 0)
     second, started_at = 0, ""
     for ride_id in ride_ids:
         if (now := _FIRST_SECOND + ride_id // _RIDES_PER_SECOND) != second:
@@ -76,6 +77,13 @@ def _write(out: TextIO, ride_ids: range, random: Random) -> Totals:
         totals["position.lon"] += micro_lon
         totals["tags"] += tag_count
         totals["tag letters"] += tag_letters
+        if duration >= _LONG_RIDE_SECONDS and plan != "corporate":
+            totals["kept rows"] += 1
+            totals["kept ride_id"] += ride_id
+            totals["kept trace prefix"] += trace >> 96
+            totals["kept rider.age"] += age
+            totals["kept tag letters"] += tag_letters
+            totals["derived metres"] += metres
     return totals
 
 
@@ -106,4 +114,24 @@ RIDES: Case = Case(
         rider ROW<id BIGINT, `plan` STRING, age BIGINT>,
         `position` ROW<lat DOUBLE, lon DOUBLE>, tags ARRAY<STRING>, note STRING
     """,
+)
+
+OPS: Case = Case(
+    name="ops",
+    write=_write,
+    baseline=RIDES,
+    transform={
+        "ops": [
+            {"filter": f"duration_s >= {_LONG_RIDE_SECONDS} AND rider.plan != 'corporate'"},
+            {"derive": {"km_per_hour": "distance_km * 3600 / duration_s"}},
+        ]
+    },
+    totals={
+        **{
+            f"kept {name}": RIDES.totals[name]
+            for name in ("rows", "ride_id", "trace prefix", "rider.age", "tag letters")
+        },
+        "derived metres": "sum(round(km_per_hour * duration_s / 3.6)::BIGINT)",
+    },
+    duckdb_query=None,
 )

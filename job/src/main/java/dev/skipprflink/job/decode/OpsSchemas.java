@@ -6,6 +6,7 @@ import dev.skipprflink.job.ops.OpsCompiler;
 import dev.skipprflink.job.ops.OpsException;
 import dev.skipprflink.job.ops.Program;
 import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Compiles a pipeline's ops for its namespaces, and gives the tables the columns that come out. */
 public final class OpsSchemas {
@@ -80,7 +82,7 @@ public final class OpsSchemas {
         schemas
             .input(namespace)
             .columns()
-            .forEach(column -> byName.putIfAbsent(column.name(), column));
+            .forEach(column -> byName.merge(column.name(), column, OpsSchemas::union));
       }
       seenInputs = schemas.inputs();
       everywhere = List.copyOf(byName.values());
@@ -90,6 +92,21 @@ public final class OpsSchemas {
     return compiler.compile(
         decoding.transform().ops(),
         input,
-        everywhere.stream().filter(column -> !own.contains(column.name())).toList());
+        everywhere.stream()
+            .filter(
+                column -> !own.contains(column.name()) || column.kind() == ColumnType.Kind.RECORD)
+            .toList());
+  }
+
+  /** The first, with the fields that only the second has, if both are records. */
+  private static Column union(Column first, Column second) {
+    if (first.kind() != ColumnType.Kind.RECORD || second.kind() != ColumnType.Kind.RECORD) {
+      return first;
+    }
+    Map<String, Column> fields = new LinkedHashMap<>();
+    Stream.concat(first.children().stream(), second.children().stream())
+        .forEach(field -> fields.merge(field.name(), field, OpsSchemas::union));
+    return new Column(
+        first.id(), first.name(), first.source(), first.type(), List.copyOf(fields.values()));
   }
 }

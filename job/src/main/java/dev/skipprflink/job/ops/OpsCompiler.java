@@ -21,7 +21,7 @@ public interface OpsCompiler {
    * Compiles the ops for rows of one schema.
    *
    * @param elsewhere top-level columns that other namespaces have. An expression may name one that
-   *     the input lacks, and reads null.
+   *     the input lacks, or a field that its record lacks, and reads null.
    */
   Program compile(List<Transform.Op> ops, TableSchema input, List<Column> elsewhere)
       throws OpsException;

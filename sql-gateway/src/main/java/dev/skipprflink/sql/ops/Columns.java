@@ -128,6 +128,19 @@ final class Columns {
         .findFirst();
   }
 
+  /**
+   * A sentence that names the nearest top-level column, or nothing. Their order does not matter.
+   */
+  String nearest(String name) {
+    return Fault.suggestion(
+        name,
+        slots.stream()
+            .map(Slot::name)
+            .filter(other -> !other.equalsIgnoreCase(name) && !name.startsWith(other + "."))
+            .sorted()
+            .toList());
+  }
+
   /** A sentence about what may have been meant by a name that is not here. */
   String advice(String name) {
     List<String> paths = new ArrayList<>();

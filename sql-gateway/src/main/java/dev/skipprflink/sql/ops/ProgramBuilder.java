@@ -157,14 +157,9 @@ final class ProgramBuilder {
               + " takes an array only as a whole.");
     }
     if (location.isEmpty() || last(columns.along(location.get())).isAbsent()) {
+      // The same in every namespace, so that callers can tell what all of them lack.
       skipped.add(
-          op.place()
-              + ": "
-              + kind
-              + " skips "
-              + name
-              + ", since there is no such column."
-              + (location.isEmpty() ? columns.advice(name) : ""));
+          op.place() + ": " + kind + ": There is no column " + name + "." + columns.nearest(name));
     }
     return location;
   }

@@ -176,7 +176,7 @@ class ProgramIT {
         .hasSize(4)
         .last()
         .isEqualTo(
-            "skippr.yml:7, at ops[0]: project skips gramz, since there is no such column. Did you mean grams?");
+            "skippr.yml:7, at ops[0]: project: There is no column gramz. Did you mean grams?");
   }
 
   @Test

@@ -15,7 +15,13 @@ public final class Rehearsal {
   private static final String CONFIG =
       """
       pipelines:
-        p: {data_source: data_sources.rows, data_sink: data_sinks.lake}
+        p:
+          data_source: data_sources.rows
+          data_sink: data_sinks.lake
+          transform:
+            ops:
+              - filter: "n < 2 OR r.s ILIKE 'a%'"
+              - derive: {y: "round(x / n) + length(btrim(r.s))", d: "at::date"}
       data_sources:
         rows: {File: {path: rows.jsonl}}
       data_sinks:
