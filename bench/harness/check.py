@@ -15,7 +15,7 @@ def verify(source: Input, result: Path) -> int:
 
     from harness import duck
 
-    files = [str(result)] if result.is_file() else _current_files(result)
+    files = [str(result)] if result.is_file() else current_files(result)
     aggregates = ", ".join(f"coalesce({sql}, 0)" for sql in source.case.totals.values())
     query = f"SELECT {aggregates} FROM read_parquet(?, union_by_name = true)"
     try:
@@ -33,7 +33,7 @@ def verify(source: Input, result: Path) -> int:
     return sum(Path(file).stat().st_size for file in files)
 
 
-def _current_files(table: Path) -> list[str]:
+def current_files(table: Path) -> list[str]:
     from pyiceberg.table import StaticTable
 
     hint = table / "metadata" / "version-hint.text"

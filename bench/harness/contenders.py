@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from pathlib import Path
 
 from harness import process
@@ -42,17 +43,23 @@ class Product(Contender):
         process.run("The build of skipprd", [self._launcher, "--version"], _ROOT, log)
 
     def command(self, source: Input, folder: Path) -> list[str]:
+        return self.sync_command(source.case.name, source.folder, source.case.transform, folder)
+
+    def sync_command(
+        self, pipeline: str, data: Path, transform: Mapping[str, object], folder: Path
+    ) -> list[str]:
+        """Writes the config into the folder. The tables go to lake/bench there."""
         config = {
             "skippr": {"workspace": "bench", "skipprd_el_storage_mode": "local"},
             "pipelines": {
-                source.case.name: {
+                pipeline: {
                     "data_source": "data_sources.input",
                     "data_sink": "data_sinks.lake",
                     "data_dir": "data",
-                    "transform": dict(source.case.transform),
+                    "transform": dict(transform),
                 }
             },
-            "data_sources": {"input": {"File": {"path": os.path.relpath(source.folder, folder)}}},
+            "data_sources": {"input": {"File": {"path": os.path.relpath(data, folder)}}},
             "data_sinks": {"lake": {"Duckdb": {"warehouse": "lake", "table_namespace": "bench"}}},
         }
         (folder / "skippr.json").write_text(json.dumps(config), encoding="utf-8")

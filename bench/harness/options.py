@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from harness.axes import AXES, Axis
 from harness.case import Case
 from harness.cases import CASES
 from harness.contenders import CONTENDERS, Contender
@@ -22,6 +23,8 @@ class Options:
     contenders: list[Contender]
     prepare: bool
     work: Path
+    axes: list[Axis]
+    shrink: int
 
 
 def parse() -> Options:
@@ -60,10 +63,35 @@ def parse() -> Options:
         metavar="LIST",
         help="programs to time; ratios are to the first (default: %(default)s)",
     )
+    parser.add_argument(
+        "--scaling",
+        type=_some_of(AXES),
+        nargs="?",
+        const=",".join(AXES),
+        default=[],
+        metavar="LIST",
+        help="instead, time skipprd on ten times the %(const)s",
+    )
+    parser.add_argument(
+        "--shrink",
+        type=_positive,
+        default=1,
+        metavar="N",
+        help="divide the sizes of --scaling by N",
+    )
     parser.add_argument("--prepare", action="store_true", help="only make the inputs")
     given = parser.parse_args()
     work = Path(os.environ.get("BENCH_DIR") or Path(__file__).parents[1] / "work")
-    return Options(given.rows, given.repeat, given.cases, given.only, given.prepare, work.resolve())
+    return Options(
+        given.rows,
+        given.repeat,
+        given.cases,
+        given.only,
+        given.prepare,
+        work.resolve(),
+        given.scaling,
+        given.shrink,
+    )
 
 
 def _positive(text: str) -> int:
