@@ -6,11 +6,12 @@ import dev.skipprflink.job.schema.TableSchema;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Where one pipeline's tables are delivered. It travels in job graphs, so it holds settings and no
  * connections. Failures are {@link dev.skipprflink.config.SkipprException}s, transient where an
- * outage may be the cause.
+ * outage may be the cause. Several threads may call it at once, for different tables.
  */
 public interface Destination extends Serializable {
   /** Writes one part of a range. Closing it unfinished discards what it wrote. */
@@ -28,8 +29,8 @@ public interface Destination extends Serializable {
   /** Names the table and its place, for messages. */
   String describe(String table);
 
-  /** The tables that hold a marker of this pipeline. */
-  List<String> markedTables();
+  /** The tables that hold a marker of this pipeline. It looks only at those that are wanted. */
+  List<String> markedTables(Predicate<String> wanted);
 
   /** The durable marker, never from a cache. Refuses a table that must not be written to. */
   Optional<Marker> marker(String table);

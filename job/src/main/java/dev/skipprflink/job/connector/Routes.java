@@ -39,9 +39,9 @@ public final class Routes implements Serializable {
     Set<String> tables = new TreeSet<>(state.tableNames());
     for (Destination destination : new Destination[] {rows, deadletters}) {
       if (destination != null) {
-        destination.markedTables().stream()
-            .filter(table -> of(table).equals(Optional.of(destination)))
-            .forEach(tables::add);
+        tables.addAll(
+            destination.markedTables(
+                table -> !tables.contains(table) && of(table).equals(Optional.of(destination))));
       }
     }
     return tables;

@@ -2,10 +2,13 @@ package dev.skipprflink.job.delivery;
 
 import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.Routes;
+import dev.skipprflink.job.io.Parallel;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.job.log.Marker;
 import dev.skipprflink.job.log.Markers;
+import dev.skipprflink.job.schema.TableNames;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -37,12 +40,45 @@ public record Delivered(Optional<Marker> marker, long through) {
 
   /** Every table that has a destination, by name. */
   public static Map<String, Delivered> readAll(Log log, Routes routes) {
+    return readAll(log, routes, routes.tables(log.refresh()));
+  }
+
+  /** The same, but only the tables that may have something to deliver or to reclaim. */
+  public static Map<String, Delivered> readHeld(Log log, Routes routes) {
+    LogState state = log.refresh();
+    return readAll(
+        log,
+        routes,
+        state.tableNames().stream()
+            .filter(
+                table ->
+                    TableNames.isDeadletters(table)
+                        || !state.table(table).commitsAfter(0).isEmpty())
+            .toList());
+  }
+
+  /** How far each of these tables is. */
+  public static Map<String, Long> through(Map<String, Delivered> tables) {
+    Map<String, Long> through = new TreeMap<>();
+    tables.forEach((table, delivered) -> through.put(table, delivered.through()));
+    return through;
+  }
+
+  /** Those of these tables that have a destination, by name. */
+  static Map<String, Delivered> readAll(Log log, Routes routes, Collection<String> tables) {
+    Map<String, Optional<Marker>> markers =
+        Parallel.map(
+            tables.stream().filter(table -> routes.of(table).isPresent()).toList(),
+            table -> routes.of(table).orElseThrow().marker(table));
+    log.refresh();
     Map<String, Delivered> all = new TreeMap<>();
-    for (String table : routes.tables(log.refresh())) {
-      if (routes.of(table).isPresent()) {
-        all.put(table, read(log, routes, table));
-      }
-    }
+    markers.forEach(
+        (table, marker) ->
+            all.put(
+                table,
+                Markers.conflict(log.state(), table, marker).isEmpty()
+                    ? new Delivered(marker, Markers.deliveredThrough(log.state(), table, marker))
+                    : read(log, routes, table)));
     return all;
   }
 }

@@ -1,9 +1,9 @@
 package dev.skipprflink.job.delivery;
 
-import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.connector.Routes;
 import dev.skipprflink.job.flink.PullEnumerator;
+import dev.skipprflink.job.io.Parallel;
 import dev.skipprflink.job.log.Commit;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.LogState;
@@ -49,6 +49,11 @@ final class RangePlanner implements PullEnumerator.Finder<Part> {
   /** Once the run is over: the last entry to deliver. */
   private OptionalLong drainThrough = OptionalLong.empty();
 
+  /** While the log stays at this entry, nothing falls due before {@link #quietUntilMillis}. */
+  private long quietHead = -1;
+
+  private long quietUntilMillis;
+
   RangePlanner(
       Log log, Routes routes, Pipeline.Buffer buffer, Run follows, int writers, Clock clock) {
     this.log = log;
@@ -65,25 +70,69 @@ final class RangePlanner implements PullEnumerator.Finder<Part> {
     if (drainThrough.isEmpty() && state.isOver(follows)) {
       drainThrough = OptionalLong.of(state.head().number());
     }
-    List<Part> parts = new ArrayList<>();
-    for (String table : state.tableNames()) {
-      routes.of(table).ifPresent(destination -> parts.addAll(plan(table, destination)));
+    if (drainThrough.isEmpty()
+        && state.head().number() == quietHead
+        && clock.millis() < quietUntilMillis) {
+      return Optional.of(List.of());
     }
+    long head = state.head().number();
+    Map<String, List<Commit>> due = dueCommits();
+    quietHead = due.isEmpty() ? head : -1;
+    Map<String, TableSchema> unprepared = new TreeMap<>();
+    for (String table : due.keySet()) {
+      if (!cursors.get(table).prepared().equals(Optional.of(log.schema(table)))) {
+        unprepared.put(table, log.schema(table));
+      }
+    }
+    Parallel.forEach(
+        unprepared.keySet(),
+        table -> routes.of(table).orElseThrow().prepare(table, unprepared.get(table)));
+    List<Part> parts = new ArrayList<>();
+    due.forEach((table, commits) -> parts.addAll(plan(table, commits)));
     return parts.isEmpty() && drainThrough.isPresent() ? Optional.empty() : Optional.of(parts);
   }
 
-  private List<Part> plan(String table, Destination destination) {
-    Cursor cursor = cursors.computeIfAbsent(table, this::firstCursor);
-    TableState held = log.state().table(table);
-    List<Commit> commits = nextCommits(held.commitsAfter(cursor.through()));
-    TableSchema schema = held.schema();
-    // No file format holds rows without columns, so these wait until a column's type is known.
-    if (!isDue(commits) || schema.columns().isEmpty()) {
-      return List.of();
-    }
-    if (!cursor.prepared().equals(Optional.of(schema))) {
-      destination.prepare(table, schema);
-    }
+  /** By table. A table's marker is read when it first has rows in the log. */
+  private Map<String, List<Commit>> dueCommits() {
+    List<String> unread =
+        log.state().tableNames().stream()
+            .filter(
+                table ->
+                    !cursors.containsKey(table)
+                        && routes.of(table).isPresent()
+                        && !log.state().table(table).commitsAfter(0).isEmpty())
+            .toList();
+    Delivered.readAll(log, routes, unread)
+        .forEach(
+            (table, delivered) ->
+                cursors.put(
+                    table,
+                    new Cursor(0, delivered.marker(), delivered.through(), Optional.empty())));
+    Map<String, List<Commit>> due = new TreeMap<>();
+    quietUntilMillis = Long.MAX_VALUE;
+    cursors.forEach(
+        (table, cursor) -> {
+          TableState held = log.state().table(table);
+          List<Commit> commits = nextCommits(held.commitsAfter(cursor.through()));
+          // No file format holds rows without columns, so these wait until a column's type is
+          // known.
+          if (commits.isEmpty() || held.schema().columns().isEmpty()) {
+            return;
+          }
+          long oldAtMillis = commits.get(0).timeMillis() + buffer.age().toMillis();
+          if (drainThrough.isPresent()
+              || clock.millis() >= oldAtMillis
+              || commits.stream().mapToLong(Commit::bytes).sum() >= buffer.bytes()) {
+            due.put(table, commits);
+          }
+          quietUntilMillis = Math.min(quietUntilMillis, oldAtMillis);
+        });
+    return due;
+  }
+
+  private List<Part> plan(String table, List<Commit> commits) {
+    Cursor cursor = cursors.get(table);
+    TableSchema schema = log.schema(table);
     Marker to = new Marker(log.state().logId(), commits.get(commits.size() - 1).entry());
     List<List<Slice>> shares =
         cut(commits.stream().flatMap(commit -> commit.slices().stream()).toList());
@@ -98,11 +147,6 @@ final class RangePlanner implements PullEnumerator.Finder<Part> {
         .toList();
   }
 
-  private Cursor firstCursor(String table) {
-    Delivered delivered = Delivered.read(log, routes, table);
-    return new Cursor(0, delivered.marker(), delivered.through(), Optional.empty());
-  }
-
   /** A range is bounded, so that a kill repeats little and a long backlog frees disk as it goes. */
   private List<Commit> nextCommits(List<Commit> undelivered) {
     List<Commit> commits = new ArrayList<>();
@@ -115,13 +159,6 @@ final class RangePlanner implements PullEnumerator.Finder<Part> {
       room -= commit.bytes();
     }
     return commits;
-  }
-
-  private boolean isDue(List<Commit> commits) {
-    return !commits.isEmpty()
-        && (drainThrough.isPresent()
-            || commits.stream().mapToLong(Commit::bytes).sum() >= buffer.bytes()
-            || clock.millis() - commits.get(0).timeMillis() >= buffer.age().toMillis());
   }
 
   /** Shares of about equal size, in log order. */

@@ -5,32 +5,43 @@ import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.connector.Routes;
 import dev.skipprflink.job.flink.BarrierOperator;
 import dev.skipprflink.job.flink.JobFailures;
+import dev.skipprflink.job.io.Parallel;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Reclaimer;
 import dev.skipprflink.job.log.store.LogLocation;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Commits a table's ranges in order, each as soon as all its parts are here, and then reclaims
- * them. It trusts nothing that it remembers: the destination checks the marker inside the commit.
+ * Commits each table's ranges in order, once all their parts are here, and then reclaims them.
+ * Tables that are ready together are committed side by side, and reclaimed in one entry. It trusts
+ * nothing that it remembers: the destination checks the marker inside the commit.
  */
 final class TableCommitter extends BarrierOperator<WrittenPart, Void> {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(TableCommitter.class);
   private static final long RECLAIM_RETRY_MILLIS = 5_000;
 
+  /** How long a range waits for those of other tables, which may be right behind it. */
+  private static final long GATHER_MILLIS = 20;
+
   private final LogLocation location;
   private final Routes routes;
 
   private transient Reclaimer reclaimer;
   private transient Map<String, Inbox> inboxes;
+
+  /** Per table, the parts of each range that can be committed now. */
+  private transient Map<String, List<List<WrittenPart>>> ready;
 
   /** Per table, how far it is delivered, while a reader's pin keeps that from being reclaimed. */
   private transient Map<String, Long> unreclaimed;
@@ -45,13 +56,14 @@ final class TableCommitter extends BarrierOperator<WrittenPart, Void> {
   public void open() throws Exception {
     super.open();
     inboxes = new HashMap<>();
+    ready = new LinkedHashMap<>();
     unreclaimed = new HashMap<>();
     failures.run(
         () -> {
           Log log = Log.open(location);
           reclaimer = new Reclaimer(log, Clock.systemUTC());
-          Delivered.readAll(log, routes)
-              .forEach((table, delivered) -> unreclaimed.put(table, delivered.through()));
+
+          unreclaimed.putAll(Delivered.through(Delivered.readHeld(log, routes)));
         });
     var unused =
         getProcessingTimeService()
@@ -63,8 +75,26 @@ final class TableCommitter extends BarrierOperator<WrittenPart, Void> {
     Inbox inbox = inboxes.computeIfAbsent(part.range().table(), table -> new Inbox());
     inbox.add(part);
     for (List<WrittenPart> parts = inbox.takeNext(); !parts.isEmpty(); parts = inbox.takeNext()) {
-      commit(parts.get(0).range(), parts.stream().map(WrittenPart::receipt).toList());
+      if (ready.isEmpty()) {
+        ProcessingTimeService timers = getProcessingTimeService();
+        var unused =
+            timers.registerTimer(
+                timers.getCurrentProcessingTime() + GATHER_MILLIS,
+                time -> failures.run(this::flush));
+      }
+      ready.computeIfAbsent(part.range().table(), table -> new ArrayList<>()).add(parts);
     }
+  }
+
+  /** Returns how far the table is delivered now. */
+  private long commitReady(String table) {
+    long through = 0;
+    for (List<WrittenPart> parts : ready.get(table)) {
+      Range range = parts.get(0).range();
+      commit(range, parts.stream().map(WrittenPart::receipt).toList());
+      through = range.to().entry().number();
+    }
+    return through;
   }
 
   private void commit(Range range, List<String> receipts) {
@@ -74,13 +104,15 @@ final class TableCommitter extends BarrierOperator<WrittenPart, Void> {
         "Delivered {} through entry {}",
         destination.describe(range.table()),
         range.to().entry().number());
-    unreclaimed.put(range.table(), range.to().entry().number());
-    flush();
   }
 
   @Override
   protected void flush() {
-    unreclaimed.entrySet().removeIf(table -> reclaimer.reclaim(table.getKey(), table.getValue()));
+    unreclaimed.putAll(Parallel.map(ready.keySet(), this::commitReady));
+    ready.clear();
+    if (!unreclaimed.isEmpty()) {
+      unreclaimed.keySet().retainAll(reclaimer.reclaim(unreclaimed));
+    }
   }
 
   /** One table's parts that wait for the rest of their range, or for the range before. */

@@ -19,6 +19,7 @@ import java.util.Objects;
   @JsonSubTypes.Type(name = "schemas", value = Change.SchemasChanged.class),
   @JsonSubTypes.Type(name = "aggregate", value = Change.AggregateBuilt.class),
   @JsonSubTypes.Type(name = "reclaim", value = Change.Reclaimed.class),
+  @JsonSubTypes.Type(name = "reclaims", value = Change.TablesReclaimed.class),
   @JsonSubTypes.Type(name = "reset", value = Change.Reset.class)
 })
 public sealed interface Change {
@@ -64,6 +65,9 @@ public sealed interface Change {
 
   /** Forgets the table's commits up to and with this entry number, because they are delivered. */
   record Reclaimed(String table, long through) implements Change {}
+
+  /** The same for any number of tables, by name. */
+  record TablesReclaimed(Map<String, Long> through) implements Change {}
 
   /**
    * Forgets all rows and positions, and fences the writer.

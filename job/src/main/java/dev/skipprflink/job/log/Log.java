@@ -9,6 +9,7 @@ import dev.skipprflink.job.schema.TableSchema;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -149,12 +150,14 @@ public final class Log implements SchemaRegistry {
   }
 
   /** Only {@link Reclaimer} may call this, having checked that nobody needs these commits. */
-  void forget(String table, long through) {
+  void forget(Map<String, Long> through) {
     append(
-        state ->
-            state.table(table).hasCommitsThrough(through)
-                ? Optional.of(new Change.Reclaimed(table, through))
-                : Optional.empty());
+        state -> {
+          Map<String, Long> held = new TreeMap<>(through);
+          held.entrySet()
+              .removeIf(table -> !state.table(table.getKey()).hasCommitsThrough(table.getValue()));
+          return held.isEmpty() ? Optional.empty() : Optional.of(new Change.TablesReclaimed(held));
+        });
   }
 
   private void append(Function<LogState, Optional<Change>> decide) {

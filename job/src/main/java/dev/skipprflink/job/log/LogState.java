@@ -169,6 +169,12 @@ public final class LogState {
       startAggregate(built.totals());
     } else if (change instanceof Change.Reclaimed reclaimed) {
       release(storedTable(reclaimed.table()).reclaim(reclaimed.through()));
+    } else if (change instanceof Change.TablesReclaimed reclaimed) {
+      List<Commit> commits = new ArrayList<>();
+      reclaimed
+          .through()
+          .forEach((table, through) -> commits.addAll(storedTable(table).reclaim(through)));
+      release(commits);
     } else {
       reset(entry, (Change.Reset) change);
     }

@@ -5,6 +5,9 @@ import dev.skipprflink.job.schema.TableNames;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Deletes the segments that nobody needs. Safe to run anywhere, at any time, and to kill. */
 public final class Reclaimer {
@@ -26,22 +29,30 @@ public final class Reclaimer {
    * @return whether all of them are reclaimed now
    */
   public boolean reclaim(String table, long deliveredThrough) {
+    return reclaim(Map.of(table, deliveredThrough)).isEmpty();
+  }
+
+  /** The same for many tables, in one entry. Returns the tables that a pin holds back. */
+  public Set<String> reclaim(Map<String, Long> deliveredThrough) {
     try {
       deleteReleased();
+      Map<String, Long> due = new TreeMap<>(deliveredThrough);
       // Delivery does not close a deadletter: it stays until it is replayed or purged.
-      long due =
-          TableNames.isDeadletters(table)
-              ? log.refresh().table(table).closedAndDeliveredThrough(deliveredThrough)
-              : deliveredThrough;
-      long through = due;
+      due.replaceAll(
+          (table, entry) ->
+              TableNames.isDeadletters(table)
+                  ? log.refresh().table(table).closedAndDeliveredThrough(entry)
+                  : entry);
+      Map<String, Long> through = new TreeMap<>(due);
       for (Pin.Lease lease : Pin.live(log.location(), clock)) {
-        if (lease.table().equals(table)) {
-          through = Math.min(through, lease.after());
-        }
+        through.computeIfPresent(lease.table(), (table, entry) -> Math.min(entry, lease.after()));
       }
-      log.forget(table, through);
+      log.forget(through);
       deleteReleased();
-      return !log.state().table(table).hasCommitsThrough(due);
+      due.entrySet()
+          .removeIf(
+              table -> !log.state().table(table.getKey()).hasCommitsThrough(table.getValue()));
+      return due.keySet();
     } catch (IOException e) {
       throw log.cannot("clean up", e);
     }

@@ -15,12 +15,17 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 import org.apache.arrow.memory.ArrowBuf;
 
 /** Reads the batches of one slice, in order. No byte is used before its checksum has matched. */
 public final class SliceReader implements AutoCloseable {
+  /** A smaller index is parsed in less time than one of its batches. */
+  private static final int CACHED_INDEX_BYTES = 4096;
+
   private final Slice slice;
   private final String what;
   private final SeekableByteChannel channel;
@@ -73,16 +78,37 @@ public final class SliceReader implements AutoCloseable {
     if (version == 0 || length < 0 || length > trailerOffset) {
       throw new DamagedException(what, "its header or trailer is wrong");
     }
-    byte[] document = readAt(trailerOffset - length, ByteBuffer.allocate(length)).array();
-    SegmentIndex index = StoredJson.read(document, SegmentIndex.class, what);
-
     List<SegmentIndex.Frame> mine =
-        index.frames().stream().filter(frame -> frame.table().equals(slice.table())).toList();
-    if (!index.segment().equals(slice.segment())
-        || mine.stream().mapToLong(SegmentIndex.Frame::rows).sum() != slice.rows()) {
-      throw new DamagedException(what, "it is not the segment that the log names");
+        framesByTable(trailerOffset - length, length).getOrDefault(slice.table(), List.of());
+    if (mine.stream().mapToLong(SegmentIndex.Frame::rows).sum() != slice.rows()) {
+      throw anotherSegment();
     }
     return mine;
+  }
+
+  private Map<String, List<SegmentIndex.Frame>> framesByTable(long offset, int length)
+      throws IOException {
+    Optional<Map<String, List<SegmentIndex.Frame>>> known = IndexCache.SHARED.get(what);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    byte[] document = readAt(offset, ByteBuffer.allocate(length)).array();
+    SegmentIndex index = StoredJson.read(document, SegmentIndex.class, what);
+    if (!index.segment().equals(slice.segment())) {
+      throw anotherSegment();
+    }
+    Map<String, List<SegmentIndex.Frame>> byTable =
+        index.frames().stream()
+            .collect(
+                Collectors.groupingBy(SegmentIndex.Frame::table, Collectors.toUnmodifiableList()));
+    if (length >= CACHED_INDEX_BYTES) {
+      IndexCache.SHARED.put(what, byTable);
+    }
+    return byTable;
+  }
+
+  private DamagedException anotherSegment() {
+    return new DamagedException(what, "it is not the segment that the log names");
   }
 
   private RowBatch read(SegmentIndex.Frame frame) throws IOException {

@@ -19,6 +19,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,7 +125,7 @@ class RangePlannerTest {
     }
 
     @Override
-    public List<String> markedTables() {
+    public List<String> markedTables(Predicate<String> wanted) {
       return List.of();
     }
 

@@ -93,7 +93,7 @@ class ReclaimerTest {
 
   @Test
   void segmentsThatACrashLeftAfterTheirReclaimEntryAreDeletedNextTime() throws IOException {
-    writer.log.forget("t", writer.commit("t").number());
+    writer.log.forget(Map.of("t", writer.commit("t").number()));
     assertThat(segments()).hasSize(1);
 
     reclaimer.sweep();

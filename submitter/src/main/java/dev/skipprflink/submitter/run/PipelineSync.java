@@ -86,6 +86,9 @@ public final class PipelineSync {
     } else {
       runJobs();
     }
+    if (before.isEmpty() && !stopped) {
+      Delivered.readAll(log, pipeline.routes()); // The check that an outage put off.
+    }
     Map<String, Delivered> after = stopped ? checkMarkers().orElse(Map.of()) : deliverRest();
     reclaim(after);
 
@@ -108,7 +111,7 @@ public final class PipelineSync {
 
   private void reclaim(Map<String, Delivered> delivered) {
     Reclaimer reclaimer = new Reclaimer(log, Clock.systemUTC());
-    delivered.forEach((table, held) -> reclaimer.reclaim(table, held.through()));
+    reclaimer.reclaim(Delivered.through(delivered));
     if (pipeline.routes().of(pipeline.deadletterTable()).isEmpty()) {
       reclaimer.reclaim(pipeline.deadletterTable(), Long.MAX_VALUE);
     }
@@ -165,7 +168,7 @@ public final class PipelineSync {
 
   /** Delivers what earlier runs left, if anything, and returns the markers afterwards. */
   private Map<String, Delivered> deliverRest() {
-    Map<String, Delivered> delivered = Delivered.readAll(log, pipeline.routes());
+    Map<String, Delivered> delivered = Delivered.readHeld(log, pipeline.routes());
     boolean undelivered = false;
     for (String table : delivered.keySet()) {
       TableState held = log.state().table(table);
@@ -186,7 +189,7 @@ public final class PipelineSync {
     try (RunningJob delivery = submitDelivery(run)) {
       awaitDelivery(delivery);
     }
-    return Delivered.readAll(log, pipeline.routes());
+    return Delivered.readHeld(log, pipeline.routes());
   }
 
   private RunningJob submitDelivery(Run run) {

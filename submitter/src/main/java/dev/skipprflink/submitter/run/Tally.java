@@ -21,6 +21,11 @@ final class Tally {
   private final long bytesBefore;
   private final long writtenBefore;
 
+  /** The last count of written rows, which walks every commit, and what it was made from. */
+  private long written;
+
+  private List<Object> writtenAt = List.of();
+
   Tally(
       Pipeline pipeline,
       LogState state,
@@ -39,6 +44,11 @@ final class Tally {
 
   /** A table with no marker given counts as delivered as far as it is reclaimed. */
   Events.Progress progress(LogState state, Map<String, Delivered> delivered, boolean delivering) {
+    List<Object> now = List.of(state.head(), delivered);
+    if (!now.equals(writtenAt)) {
+      written = written(state, delivered);
+      writtenAt = now;
+    }
     return new Events.Progress(
         state.counts().records() - countsBefore.records(),
         rows(state) - rowsBefore,
@@ -46,7 +56,7 @@ final class Tally {
         state.counts().filtered() - countsBefore.filtered(),
         state.sourceBytes() - bytesBefore,
         bytesToRead,
-        Math.max(0, written(state, delivered) - writtenBefore),
+        Math.max(0, written - writtenBefore),
         delivering,
         Duration.ofNanos(System.nanoTime() - startNanos));
   }

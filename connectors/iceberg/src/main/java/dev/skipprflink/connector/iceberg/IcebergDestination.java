@@ -12,6 +12,7 @@ import dev.skipprflink.job.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -70,12 +71,13 @@ public final class IcebergDestination implements Destination {
   }
 
   @Override
-  public List<String> markedTables() {
+  public List<String> markedTables(Predicate<String> wanted) {
     return IcebergFailures.attempt(
             "list the tables of " + namespace,
             () -> lake.catalog().listTables(Namespace.of(namespace)))
         .stream()
         .map(TableIdentifier::name)
+        .filter(wanted)
         .filter(table -> find(table).flatMap(LakeTable::marker).isPresent())
         .toList();
   }

@@ -72,7 +72,7 @@ class IcebergDestinationTest {
     destination.commit("t", Optional.empty(), marker(1), List.of(part));
 
     assertThat(destination.marker("t")).contains(marker(1));
-    assertThat(destination.markedTables()).containsExactly("t");
+    assertThat(destination.markedTables(any -> true)).containsExactly("t");
     assertThat(rows()).containsExactly("Record(1)");
     assertThat(((BaseTable) table()).operations().current().formatVersion()).isEqualTo(2);
     assertThat(table().currentSnapshot().deleteManifests(table().io())).isEmpty();
@@ -278,7 +278,7 @@ class IcebergDestinationTest {
         new IcebergDestination(
             new HookedLake(), "raw", new PipelineId("other", "parcels"), FileKeys.NONE);
     assertThat(other.marker("t")).isEmpty();
-    assertThat(other.markedTables()).isEmpty();
+    assertThat(other.markedTables(any -> true)).isEmpty();
 
     table().updateProperties().remove(new PipelineProperties(PIPELINE).markerKey()).commit();
     assertThatThrownBy(() -> destination.marker("t"))
