@@ -27,9 +27,9 @@ public final class DeliveryJob {
             new PartSource(pipeline, follows, failures),
             WatermarkStrategy.noWatermarks(),
             "Plan ranges",
-            CodecType.json(Part.class))
+            CodecType.json(Bundle.class))
         .uid("plan")
-        .map(
+        .flatMap(
             new PartWriterFunction(pipeline.log(), pipeline.routes(), failures),
             CodecType.json(WrittenPart.class))
         .name("Write files")

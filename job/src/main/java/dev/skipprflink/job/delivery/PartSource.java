@@ -21,8 +21,8 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.InputStatus;
 
-/** Emits the parts that the planner cuts, one at a time to each subtask that is free. */
-final class PartSource extends StatelessSource<Part, Part> {
+/** Emits the parts that the planner cuts, one bundle at a time to each subtask that is free. */
+final class PartSource extends StatelessSource<Bundle, Bundle> {
   private static final long serialVersionUID = 1L;
 
   private final LogLocation location;
@@ -44,29 +44,29 @@ final class PartSource extends StatelessSource<Part, Part> {
   }
 
   @Override
-  protected SplitEnumerator<?, Void> startAttempt(SplitEnumeratorContext<Part> context) {
-    return new PullEnumerator<>(
-        context,
+  protected SplitEnumerator<?, Void> startAttempt(SplitEnumeratorContext<Bundle> context) {
+    RangePlanner planner =
         new RangePlanner(
             Log.open(location),
             routes,
             buffer,
             follows,
             context.currentParallelism(),
-            Clock.systemUTC()));
+            Clock.systemUTC());
+    return new PullEnumerator<>(context, () -> planner.find().map(Bundle::of));
   }
 
   @Override
-  public SourceReader<Part, Part> createReader(SourceReaderContext context) {
+  public SourceReader<Bundle, Bundle> createReader(SourceReaderContext context) {
     return new Reader(context);
   }
 
   /**
-   * The writer is chained to this reader, so a part is written by the time the next is asked for.
+   * The writer is chained to this reader, so a bundle is done by the time the next is asked for.
    */
-  private static final class Reader implements SourceReader<Part, Part> {
+  private static final class Reader implements SourceReader<Bundle, Bundle> {
     private final SourceReaderContext context;
-    private final Deque<Part> parts = new ArrayDeque<>();
+    private final Deque<Bundle> bundles = new ArrayDeque<>();
     private CompletableFuture<Void> available = new CompletableFuture<>();
     private boolean noMore;
 
@@ -80,9 +80,9 @@ final class PartSource extends StatelessSource<Part, Part> {
     }
 
     @Override
-    public InputStatus pollNext(ReaderOutput<Part> output) {
-      if (!parts.isEmpty()) {
-        output.collect(parts.remove());
+    public InputStatus pollNext(ReaderOutput<Bundle> output) {
+      if (!bundles.isEmpty()) {
+        output.collect(bundles.remove());
         context.sendSplitRequest();
         return InputStatus.MORE_AVAILABLE;
       }
@@ -101,8 +101,8 @@ final class PartSource extends StatelessSource<Part, Part> {
     }
 
     @Override
-    public void addSplits(List<Part> splits) {
-      parts.addAll(splits);
+    public void addSplits(List<Bundle> splits) {
+      bundles.addAll(splits);
       available.complete(null);
     }
 
@@ -113,7 +113,7 @@ final class PartSource extends StatelessSource<Part, Part> {
     }
 
     @Override
-    public List<Part> snapshotState(long checkpointId) {
+    public List<Bundle> snapshotState(long checkpointId) {
       return List.of();
     }
 

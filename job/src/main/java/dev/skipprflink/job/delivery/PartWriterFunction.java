@@ -6,20 +6,24 @@ import dev.skipprflink.job.connector.MarkerMovedException;
 import dev.skipprflink.job.connector.Routes;
 import dev.skipprflink.job.flink.JobFailures;
 import dev.skipprflink.job.io.DamagedException;
+import dev.skipprflink.job.io.Parallel;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Slice;
 import dev.skipprflink.job.log.store.LogLocation;
 import dev.skipprflink.job.segment.SliceReader;
 import java.util.Optional;
-import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.util.Collector;
 
 /** Copies a part's batches from the log into files of the destination. */
 record PartWriterFunction(LogLocation log, Routes routes, JobFailures failures)
-    implements MapFunction<Part, WrittenPart> {
-
+    implements FlatMapFunction<Bundle, WrittenPart> {
   @Override
-  public WrittenPart map(Part part) {
-    return failures.call(() -> new WrittenPart(part.range(), part.number(), write(part)));
+  public void flatMap(Bundle bundle, Collector<WrittenPart> out) {
+    failures
+        .call(() -> Parallel.map(bundle.parts(), this::write))
+        .forEach(
+            (part, receipt) -> out.collect(new WrittenPart(part.range(), part.number(), receipt)));
   }
 
   private String write(Part part) {

@@ -2,7 +2,6 @@ package dev.skipprflink.job.delivery;
 
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.connector.Routes;
-import dev.skipprflink.job.flink.PullEnumerator;
 import dev.skipprflink.job.io.Parallel;
 import dev.skipprflink.job.log.Commit;
 import dev.skipprflink.job.log.Log;
@@ -26,7 +25,7 @@ import java.util.stream.IntStream;
  * Cuts each table's undelivered commits into ranges, and ranges into parts. It starts from the
  * destination's markers and then runs ahead of them, so that writers never wait for a commit.
  */
-final class RangePlanner implements PullEnumerator.Finder<Part> {
+final class RangePlanner {
   /** Bytes in the log; Parquet takes about a third of that. */
   static final long FULL_PART_BYTES = 512L << 20;
 
@@ -64,8 +63,8 @@ final class RangePlanner implements PullEnumerator.Finder<Part> {
     this.clock = clock;
   }
 
-  @Override
-  public Optional<List<Part>> find() {
+  /** The parts that are due now, if any; nothing at all once no more will come. */
+  Optional<List<Part>> find() {
     LogState state = log.refresh();
     if (drainThrough.isEmpty() && state.isOver(follows)) {
       drainThrough = OptionalLong.of(state.head().number());

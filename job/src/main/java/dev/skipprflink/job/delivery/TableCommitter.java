@@ -38,6 +38,7 @@ final class TableCommitter extends BarrierOperator<WrittenPart, Void> {
   private final Routes routes;
 
   private transient Reclaimer reclaimer;
+  private transient boolean gathering;
   private transient Map<String, Inbox> inboxes;
 
   /** Per table, the parts of each range that can be committed now. */
@@ -62,7 +63,6 @@ final class TableCommitter extends BarrierOperator<WrittenPart, Void> {
         () -> {
           Log log = Log.open(location);
           reclaimer = new Reclaimer(log, Clock.systemUTC());
-
           unreclaimed.putAll(Delivered.through(Delivered.readHeld(log, routes)));
         });
     var unused =
@@ -75,15 +75,25 @@ final class TableCommitter extends BarrierOperator<WrittenPart, Void> {
     Inbox inbox = inboxes.computeIfAbsent(part.range().table(), table -> new Inbox());
     inbox.add(part);
     for (List<WrittenPart> parts = inbox.takeNext(); !parts.isEmpty(); parts = inbox.takeNext()) {
-      if (ready.isEmpty()) {
-        ProcessingTimeService timers = getProcessingTimeService();
-        var unused =
-            timers.registerTimer(
-                timers.getCurrentProcessingTime() + GATHER_MILLIS,
-                time -> failures.run(this::flush));
-      }
+      gather();
       ready.computeIfAbsent(part.range().table(), table -> new ArrayList<>()).add(parts);
     }
+  }
+
+  /** One timer at a time: a second would fall due during a flush, and cut the next one short. */
+  private void gather() {
+    if (gathering) {
+      return;
+    }
+    gathering = true;
+    ProcessingTimeService timers = getProcessingTimeService();
+    var unused =
+        timers.registerTimer(
+            timers.getCurrentProcessingTime() + GATHER_MILLIS,
+            time -> {
+              gathering = false;
+              failures.run(this::flush);
+            });
   }
 
   /** Returns how far the table is delivered now. */

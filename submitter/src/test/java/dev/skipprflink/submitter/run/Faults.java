@@ -32,7 +32,7 @@ final class Faults {
     FILES_WRITTEN("PartWriter.finish", true),
     BEFORE_TABLE_COMMITTED("commit", false),
     TABLE_COMMITTED("commit", true),
-    RECLAIM_APPENDED("append reclaim", true),
+    RECLAIM_APPENDED("append reclaims", true),
     SEGMENT_DELETED("delete segment", true);
 
     private final String call;

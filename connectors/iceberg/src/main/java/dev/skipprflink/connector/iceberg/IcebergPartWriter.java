@@ -20,7 +20,8 @@ import org.apache.iceberg.Table;
 
 /**
  * Writes one part as one Parquet file for each partition. Rows that need neither partitioning nor
- * sorting go straight into their file; others pass through a sorter, so one file is open at a time.
+ * sorting go straight into their file; others pass through a sorter, so few files are open at a
+ * time.
  */
 final class IcebergPartWriter implements Destination.PartWriter {
   private final String action;

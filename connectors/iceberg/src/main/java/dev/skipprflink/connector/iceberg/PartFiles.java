@@ -3,6 +3,7 @@ package dev.skipprflink.connector.iceberg;
 import dev.skipprflink.connector.iceberg.parquet.ParquetBatchWriter;
 import dev.skipprflink.connector.iceberg.sort.BatchColumn;
 import dev.skipprflink.job.flink.JobFailures;
+import dev.skipprflink.job.io.Parallel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,17 +25,28 @@ import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.SerializationUtil;
 
-/** The Parquet files of one part, written one after the other. Unless it ends, none is kept. */
+/**
+ * The Parquet files of one part, filled one after the other. Small ones are finished several at a
+ * time, since each waits for its syncs. Unless the part ends, none is kept.
+ */
 final class PartFiles implements AutoCloseable {
+  private static final int MAX_OPEN_FILES = 16;
+  private static final long MAX_OPEN_BYTES = 8L << 20;
+
+  /** What an open column costs, however few its rows. */
+  private static final long COLUMN_BYTES = 2L << 10;
+
+  private record OpenFile(ParquetBatchWriter writer, DataFiles.Builder description) {}
+
   private final Table table;
   private final PartitionSpec spec;
   private final SortOrder order;
   private final Schema stored;
   private final Map<Integer, Integer> columnByField;
   private final MetricsConfig metrics;
+  private final List<OpenFile> open = new ArrayList<>();
   private final List<DataFile> finished = new ArrayList<>();
-  private ParquetBatchWriter writer;
-  private StructLike partition;
+  private long openBytes;
 
   /** The files are labelled with this spec and this order, whatever the table has by then. */
   PartFiles(Table table, PartitionSpec spec, SortOrder order, Map<Integer, Integer> columnByField) {
@@ -93,18 +105,30 @@ final class PartFiles implements AutoCloseable {
         .build();
   }
 
-  /** Finishes the file before, if any. {@code folders} is empty or ends with a slash. */
+  /** Ends the file before, if any. {@code folders} is empty or ends with a slash. */
   void startFile(String folders, StructLike partition) {
-    endFile();
+    if (open.size() >= MAX_OPEN_FILES || openBytes >= MAX_OPEN_BYTES) {
+      finishOpenFiles();
+    }
+    DataFiles.Builder description = DataFiles.builder(spec).withSortOrder(order);
+    if (!spec.fields().isEmpty()) {
+      description.withPartition(partition);
+    }
     String location =
         table.locationProvider().newDataLocation(folders + UUID.randomUUID() + ".parquet");
-    this.partition = partition;
-    writer =
-        new ParquetBatchWriter(table.io().newOutputFile(location), stored, columnByField, metrics);
+    open.add(
+        new OpenFile(
+            new ParquetBatchWriter(
+                table.io().newOutputFile(location), stored, columnByField, metrics),
+            description));
+    openBytes += COLUMN_BYTES * columnByField.size();
   }
 
   void write(VectorSchemaRoot batch) {
-    writer.write(batch);
+    open.get(open.size() - 1).writer().write(batch);
+    if (openBytes < MAX_OPEN_BYTES) {
+      batch.getFieldVectors().forEach(vector -> openBytes += vector.getBufferSize());
+    }
   }
 
   /**
@@ -112,7 +136,7 @@ final class PartFiles implements AutoCloseable {
    * cannot hold every partition value.
    */
   String end() {
-    endFile();
+    finishOpenFiles();
     String receipt = SerializationUtil.serializeToBase64(finished.toArray(DataFile[]::new));
     finished.clear();
     return receipt;
@@ -120,17 +144,13 @@ final class PartFiles implements AutoCloseable {
 
   @Override
   public void close() {
-    if (writer != null) {
-      writer.close();
-    }
+    open.forEach(file -> file.writer().close());
     finished.forEach(file -> JobFailures.cleanUp(() -> table.io().deleteFile(file.location())));
   }
 
-  private void endFile() {
-    if (writer != null) {
-      DataFiles.Builder file = DataFiles.builder(spec).withSortOrder(order);
-      finished.add(writer.finish(spec.fields().isEmpty() ? file : file.withPartition(partition)));
-      writer = null;
-    }
+  private void finishOpenFiles() {
+    finished.addAll(Parallel.map(open, file -> file.writer().finish(file.description())).values());
+    open.clear();
+    openBytes = 0;
   }
 }
