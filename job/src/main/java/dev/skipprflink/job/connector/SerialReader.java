@@ -54,6 +54,9 @@ public abstract class SerialReader implements SourceReader<Chunk, SerialSource.S
   }
 
   @Override
+  public abstract void close();
+
+  @Override
   public final void start() {}
 
   @Override

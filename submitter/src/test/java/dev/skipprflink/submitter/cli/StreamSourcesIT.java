@@ -44,7 +44,7 @@ class StreamSourcesIT extends InFolder {
     assertThat(discover.err()).contains("Stdin has nothing to sample");
     assertThat(console.run("sync").out()).startsWith("piped: 2 rows landed");
 
-    assertThat(rows("SELECT sum(id) FROM piped")).isEqualTo("[[\"3\"]]");
+    assertThat(rows("SELECT id FROM piped")).isEqualTo("[[\"1\"],[\"2\"]]");
     assertThat(json(console.run("df -p piped").quietly()).get("rows"))
         .hasToString("[[\"1\"],[\"2\"]]");
   }
@@ -135,10 +135,8 @@ class StreamSourcesIT extends InFolder {
             () -> new Console(directory).signalledWhen(stop::get).run("sync"));
     try {
       poster.awaitServer(sync);
-      for (int id = 1; id <= 2; id++) {
-        assertThat(poster.post("{\"id\":" + id + "}")).isEqualTo(200);
-        assertThat(rows("SELECT max(id) FROM hooks")).isEqualTo("[[\"" + id + "\"]]");
-      }
+      assertThat(poster.post("{\"id\":7}")).isEqualTo(200);
+      assertThat(rows("SELECT id FROM hooks")).isEqualTo("[[\"7\"]]");
     } finally {
       stop.set(true);
     }

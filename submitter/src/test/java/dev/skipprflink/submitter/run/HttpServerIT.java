@@ -87,6 +87,7 @@ class HttpServerIT {
       assertThat(poster.post("{\"id\":\n" + SourcePipeline.rows(id, id + 1))).isEqualTo(200);
       assertThat(test.ids()).isEqualTo(SourcePipeline.ids(0, id + 1));
     }
+    assertThat(poster.post("PAR1\u0015 with no footer")).isEqualTo(400);
     sync.join();
 
     assertThat(test.deadletters("offset_pos")).hasSize(3).doesNotHaveDuplicates();

@@ -4,6 +4,8 @@ import dev.skipprflink.config.TransientException;
 import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.PayloadChunks;
 import dev.skipprflink.job.connector.SerialSource;
+import dev.skipprflink.job.decode.BrokenLayout;
+import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.format.Payload;
 import dev.skipprflink.job.format.ReadOptions;
 import dev.skipprflink.job.io.IoFailures;
@@ -78,7 +80,12 @@ final class PostParser {
         new PayloadChunks(
             new ByteArrayInputStream(plain), payload, headers.applyTo(options), Map.of())) {
       for (Optional<Chunk> chunk = read.next(); chunk.isPresent(); chunk = read.next()) {
-        room -= chunk.get().lines().length();
+        Lines lines = chunk.get().lines();
+        if (lines.length() == 0 && lines.layout() instanceof BrokenLayout broken) {
+          return Parsed.refused(
+              Reply.bad(broken.reason())); // Its deadletter would keep none of it.
+        }
+        room -= lines.length();
         if (room < 0) {
           return Parsed.refused(Reply.tooLarge(limits));
         }

@@ -94,6 +94,7 @@ class PostParserTest {
   @Test
   void anEmptyBodyOrACutArchiveLandsNothing() throws IOException {
     assertRefused(new byte[0], "", 400);
+
     assertRefused(Bodies.gzip(new byte[0]), "", 400);
     for (byte[] archive : List.of(Bodies.gzip(bytes(TWO)), Bodies.zstd(bytes(TWO)))) {
       for (int length = 4; length < archive.length; length++) {
