@@ -20,6 +20,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,6 +58,18 @@ class RangePlannerTest {
         .extracting(Part::range)
         .isEqualTo(new Range("t", 1, writer.marker(second).get(), writer.marker(third).get(), 1));
     assertThat(destination.prepared).isEqualTo(1);
+  }
+
+  @Test
+  void smallPartsAreBundledAndLargeOnesGoAlone() {
+    String[] tables = IntStream.range(0, 40).mapToObj(n -> "s" + n).toArray(String[]::new);
+    Stream.of(tables).forEach(table -> writer.log.evolve(table, none -> SCHEMA));
+    writer.commit(100, tables);
+    writer.commit(RangePlanner.SMALL_PART_BYTES, "t");
+
+    assertThat(Bundle.of(due(planner(Duration.ZERO))))
+        .map(bundle -> bundle.parts().size())
+        .containsExactly(32, 8, 1);
   }
 
   @Test
@@ -116,7 +130,9 @@ class RangePlannerTest {
 
     @Override
     public void prepare(String table, TableSchema schema) {
-      prepared++;
+      synchronized (this) {
+        prepared++;
+      }
     }
 
     @Override

@@ -28,6 +28,21 @@ class ReclaimerTest {
   }
 
   @Test
+  void manyTablesAreReclaimedInOneEntryExceptThoseThatArePinned() {
+    long delivered = writer.commit("a", "b", "c").number();
+    try (Pin pin = Pin.take(disk, "c", Clock.systemUTC())) {
+      pin.narrow(0);
+      assertThat(reclaimer.reclaim(Map.of("a", delivered, "b", delivered, "c", delivered)))
+          .containsExactly("c");
+    }
+    LogState state = Log.open(disk).state();
+    assertThat(state.head().number()).isEqualTo(delivered + 1);
+    assertThat(state.tableNames())
+        .map(table -> state.table(table).reclaimedThrough())
+        .containsExactly(delivered, delivered, 0L);
+  }
+
+  @Test
   void onlyWhatIsDeliveredIsDeleted() throws IOException {
     EntryRef delivered = writer.commit("t");
     writer.commit("t");

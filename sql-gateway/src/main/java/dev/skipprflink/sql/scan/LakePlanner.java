@@ -119,6 +119,17 @@ final class LakePlanner {
     return files;
   }
 
+  /**
+   * Iceberg's reader fills a column from the file's partition value. Inside a record, that would
+   * turn a null record into one with a null field, so such a file's own values are read.
+   */
+  private PartitionSpec forReading(PartitionSpec spec) {
+    boolean nested =
+        spec.identitySourceIds().stream()
+            .anyMatch(source -> table.schema().asStruct().field(source) == null);
+    return nested ? PartitionSpec.unpartitioned() : spec;
+  }
+
   /** A row group does not count its NaNs, so it could never be skipped. Its file does. */
   private Expression forRowGroups(UnboundPredicate<?> predicate, DataFile file) {
     if (predicate.op() == Expression.Operation.IS_NAN
