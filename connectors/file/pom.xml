@@ -17,8 +17,14 @@
       <artifactId>flink-connector-base</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-files</artifactId>
+      <groupId>dev.skipprflink</groupId>
+      <artifactId>skippr-flink-connector-parquet</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

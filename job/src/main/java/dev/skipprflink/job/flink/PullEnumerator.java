@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -22,6 +23,12 @@ public final class PullEnumerator<SplitT extends SourceSplit>
   public interface Finder<SplitT> {
     /** The splits that are due now, if any; nothing at all once no more will come. */
     Optional<List<SplitT>> find() throws IOException;
+
+    /** Takes what a reader sent, on another thread than {@link #find} runs on. */
+    default void hear(SourceEvent event) {}
+
+    /** Ends the attempt, also while {@link #find} runs. */
+    default void close() {}
   }
 
   private final SplitEnumeratorContext<SplitT> context;
@@ -88,5 +95,12 @@ public final class PullEnumerator<SplitT extends SourceSplit>
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    finder.close();
+  }
+
+  @Override
+  public void handleSourceEvent(int subtask, SourceEvent event) {
+    finder.hear(event);
+  }
 }

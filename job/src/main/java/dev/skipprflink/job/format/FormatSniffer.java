@@ -52,6 +52,9 @@ record FormatSniffer(byte[] bytes, boolean whole, boolean enough) {
     if (first == bytes.length) {
       return whole ? new Format.Empty() : enough ? new Format.JsonLines() : new Format.Unfinished();
     }
+    if (bytes.length < 4 && bytes[first] < ' ') {
+      return new Format.Unfinished(); // It may become the mark of an archive or a character set.
+    }
     String extension =
         name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('/')) + 1)
             .toLowerCase(Locale.ROOT);
@@ -110,13 +113,15 @@ record FormatSniffer(byte[] bytes, boolean whole, boolean enough) {
     if (!hasLf) {
       return decided(namedLines && !path ? new Format.JsonLines() : new Format.JsonDocuments());
     }
-    if (next == bytes.length) {
-      return decided(new Format.JsonDocuments());
-    }
     // The first line is broken, or the first of many.
-    boolean opensList = bytes[lastNonBlank(first, lineEnd)] == '[';
-    boolean lines = bytes[next] == '{' && !opensList && objectLines() > 0;
-    return lines ? new Format.JsonLines() : new Format.JsonDocuments();
+    byte last = bytes[lastNonBlank(first, lineEnd)];
+    if (last == '[' || (next < bytes.length && "\"'}".indexOf(bytes[next]) >= 0)) {
+      return new Format.JsonDocuments();
+    }
+    if (objectLines() > 0) {
+      return new Format.JsonLines();
+    }
+    return decided(namedLines && last != '{' ? new Format.JsonLines() : new Format.JsonDocuments());
   }
 
   private Format csv(String name, ReadOptions options, SingleByteText text, boolean expected)

@@ -99,6 +99,8 @@ public final class Input implements Closeable {
       framer = new DocumentFramer(window, options.reshape(), resume);
     } else if (format instanceof Format.Refused refused) {
       framer = new RefusedFramer(window, refused.reason(), resume);
+    } else if (format instanceof Format.Unfinished) {
+      framer = new RefusedFramer(window, "It ends too early.", resume);
     } else {
       framer = new JsonLinesFramer(window, resume);
     }

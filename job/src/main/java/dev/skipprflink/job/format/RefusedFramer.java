@@ -29,7 +29,9 @@ final class RefusedFramer implements Framer {
 
   @Override
   public Optional<Lines> rest(Ending ending) {
-    return isUnfinished() ? Optional.of(window.take(window.length(), layout)) : Optional.empty();
+    return ending == Ending.FINISHED && isUnfinished()
+        ? Optional.of(window.take(window.length(), layout))
+        : Optional.empty();
   }
 
   @Override

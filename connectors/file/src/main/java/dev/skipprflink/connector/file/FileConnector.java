@@ -7,6 +7,8 @@ import dev.skipprflink.config.Role;
 import dev.skipprflink.config.Setting;
 import dev.skipprflink.job.connector.Connector;
 import dev.skipprflink.job.connector.RecordSource;
+import dev.skipprflink.job.format.Notices;
+import dev.skipprflink.job.format.ReadOptions;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -34,7 +36,7 @@ public final class FileConnector implements Connector.ForSource {
 
     @Override
     public Optional<String> unsupported() {
-      return format.format().filter(name -> !name.startsWith("json")).map(name -> "format " + name);
+      return format.unsupported();
     }
   }
 
@@ -51,10 +53,8 @@ public final class FileConnector implements Connector.ForSource {
             context.workingDirectory().toAbsolutePath().toString(),
             settings.path(),
             context.configFile().map(file -> file.normalize().toString()).orElse(""));
+    ReadOptions options = ReadOptions.of(settings.format(), context.transform());
     return new FileRecordSource(
-        listing,
-        settings.format().format().isPresent(),
-        context.syncFrequency(),
-        FilePlanner.SPLIT_BYTES);
+        new Folder(listing, options, Folder.PART_BYTES, new Notices()), context.syncFrequency());
   }
 }

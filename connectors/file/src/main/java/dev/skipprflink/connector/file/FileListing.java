@@ -4,6 +4,7 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.io.IoFailures;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileSystems;
 import java.nio.file.FileVisitOption;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -54,8 +56,8 @@ record FileListing(String workingDirectory, String path, String configFile)
     }
   }
 
-  /** The files, sorted by name. */
-  List<ListedFile> list() {
+  /** The files, sorted by name. What it has no permission for goes to {@code denied}. */
+  List<ListedFile> list(BiConsumer<Path, IOException> denied) {
     Path root = root();
     List<ListedFile> files = new ArrayList<>();
     try {
@@ -63,7 +65,7 @@ record FileListing(String workingDirectory, String path, String configFile)
           root,
           EnumSet.of(FileVisitOption.FOLLOW_LINKS),
           Integer.MAX_VALUE,
-          new Visitor(root, matcher(root), files));
+          new Visitor(root, matcher(root), files, denied));
     } catch (IOException e) {
       throw IoFailures.cannot("list the files in " + root, e);
     }
@@ -77,7 +79,7 @@ record FileListing(String workingDirectory, String path, String configFile)
   }
 
   /** The path itself if it exists or is no glob; otherwise its steps before the first wildcard. */
-  private Path root() {
+  Path root() {
     Matcher wildcard = GLOB_CHARACTER.matcher(path);
     if (Files.exists(resolved()) || !wildcard.find()) {
       return resolved();
@@ -115,8 +117,14 @@ record FileListing(String workingDirectory, String path, String configFile)
     private final Path root;
     private final PathMatcher matcher;
     private final List<ListedFile> files;
+    private final BiConsumer<Path, IOException> denied;
 
-    Visitor(Path root, PathMatcher matcher, List<ListedFile> files) {
+    Visitor(
+        Path root,
+        PathMatcher matcher,
+        List<ListedFile> files,
+        BiConsumer<Path, IOException> denied) {
+      this.denied = denied;
       this.root = root;
       this.matcher = matcher;
       this.files = files;
@@ -147,6 +155,10 @@ record FileListing(String workingDirectory, String path, String configFile)
       if (failure instanceof NoSuchFileException
           || failure instanceof FileSystemLoopException
           || (!file.equals(root) && isSkipped(file))) {
+        return FileVisitResult.CONTINUE;
+      }
+      if (failure instanceof AccessDeniedException) {
+        denied.accept(file, failure);
         return FileVisitResult.CONTINUE;
       }
       throw failure;

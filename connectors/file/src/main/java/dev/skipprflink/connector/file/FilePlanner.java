@@ -1,131 +1,200 @@
 package dev.skipprflink.connector.file;
 
+import dev.skipprflink.job.flink.JobFailures;
+import dev.skipprflink.job.format.Ending;
 import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.log.Position;
 import dev.skipprflink.job.log.Span;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.StandardOpenOption;
-import java.time.Clock;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Turns what is unread in the listed files into splits. It hands out no byte twice. */
-final class FilePlanner {
-  static final long SPLIT_BYTES = 32L << 20;
+/**
+ * Turns what is unread in the listed files into parts, one file at a time, so that reading starts
+ * before all are examined. It hands out no record twice.
+ */
+final class FilePlanner implements AutoCloseable {
+  private static final int FILES_PER_SPLIT = 500;
 
-  /** After this long without a change, an unfinished last line is taken for a broken one. */
-  static final Duration UNFINISHED_LINE_PATIENCE = Duration.ofHours(1);
+  /** Small files are gathered up to this share of a part, which leaves some for other readers. */
+  private static final int SPLITS_PER_PART = 16;
 
-  private static final Logger LOG = LoggerFactory.getLogger(FilePlanner.class);
-
-  private final FileListing listing;
-  private final boolean declaredJson;
-  private final long splitBytes;
-  private final Clock clock;
+  private final Folder folder;
+  private final Patience patience;
   private final KnownFiles known;
+  private final Examiner examiner;
+  private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
 
-  /** The files of the last listing that there is no need to open again until they change. */
-  private Set<ListedFile> settled = Set.of();
+  /** The listed files that there is no need to open again until they change. */
+  private final Set<ListedFile> settled = new HashSet<>();
 
-  private final Set<String> reported = new HashSet<>();
+  /** When each of the other files was first examined as it is. */
+  private final Map<ListedFile, Long> seenMillis = new HashMap<>();
 
-  FilePlanner(
-      FileListing listing,
-      boolean declaredJson,
-      long splitBytes,
-      Map<String, Position> positions,
-      Clock clock) {
-    this.listing = listing;
-    this.declaredJson = declaredJson;
-    this.splitBytes = splitBytes;
-    this.clock = clock;
+  private Map<String, ListedFile> inodes = Map.of();
+  private Iterator<ListedFile> pending = Collections.emptyIterator();
+  private volatile FileChannel channel;
+  private ListedFile current;
+  private FilePlan plan;
+  private Ending ending;
+  private boolean settles;
+
+  FilePlanner(Folder folder, Map<String, Position> positions, Patience patience) {
+    this.folder = folder;
+    this.patience = patience;
     this.known = new KnownFiles(positions);
+    this.examiner = new Examiner(folder, known);
   }
 
-  List<LineSplit> plan() {
-    List<ListedFile> files = listing.list();
-    Map<String, ListedFile> inodes =
+  /** Takes a reader's report, on any thread. It counts from the next listing. */
+  void hear(Outcome outcome) {
+    outcomes.add(outcome);
+  }
+
+  /** Starts a pass, and returns the files that may have something unread. */
+  List<ListedFile> list() {
+    for (Outcome outcome = outcomes.poll(); outcome != null; outcome = outcomes.poll()) {
+      known.settle(outcome);
+      if (outcome.note().kind() != FileNote.Kind.STREAM) {
+        settled.clear();
+      }
+    }
+    List<ListedFile> files = folder.list();
+    inodes =
         files.stream()
             .collect(Collectors.toMap(ListedFile::inode, file -> file, (first, link) -> first));
-    Set<ListedFile> nowSettled = new HashSet<>();
-    List<LineSplit> splits = new ArrayList<>();
-    for (ListedFile file : files) {
-      if (settled.contains(file)
-          || file.size() == 0
-          || known.isRead(file)
-          || examine(file, inodes, splits)) {
-        nowSettled.add(file);
-      }
-    }
-    settled = nowSettled;
-    return splits;
+    Set<ListedFile> listed = new HashSet<>(files);
+    settled.retainAll(listed);
+    seenMillis.keySet().retainAll(listed);
+    List<ListedFile> unread =
+        files.stream().filter(file -> !settled.contains(file) && !known.isRead(file)).toList();
+    pending = unread.iterator();
+    return unread;
   }
 
-  /** Adds the file's new splits, and returns whether that leaves nothing of it to wait for. */
-  private boolean examine(ListedFile file, Map<String, ListedFile> inodes, List<LineSplit> splits) {
-    try (FileChannel channel = FileChannel.open(file.path(), StandardOpenOption.READ)) {
+  /** The next split of this pass, until it is over. */
+  Optional<FileSplit> nextSplit() {
+    List<FilePart> parts = new ArrayList<>();
+    long bytes = 0;
+    while (parts.size() < FILES_PER_SPLIT && bytes <= folder.partBytes() / SPLITS_PER_PART) {
+      if (plan != null) {
+        Optional<FilePart> part = nextPart();
+        part.ifPresent(parts::add);
+        bytes += part.map(FilePart::bytes).orElse(0L);
+      } else if (pending.hasNext()) {
+        open(pending.next());
+      } else {
+        folder.notices().summarise();
+        break;
+      }
+    }
+    return Optional.of(new FileSplit(parts)).filter(any -> !parts.isEmpty());
+  }
+
+  /** Moves to one of the listed files. */
+  void open(ListedFile file) {
+    close();
+    current = file;
+    plan = null;
+    try {
+      channel = FileChannel.open(file.path());
       if (file.isReplaced()) {
-        return false;
+        return;
       }
-      Optional<String> recognised = known.recognise(file, channel, inodes);
-      Optional<String> objection =
-          recognised.isPresent()
-              ? Optional.empty()
-              : FileKinds.objection(file, channel, declaredJson);
-      if (objection.isPresent()) {
-        report("Skipped " + file.path() + ": " + objection.get() + ".");
-        return true;
+      String key = known.recognise(file, channel, inodes).orElseGet(() -> known.freshKey(file));
+      if (!known.isBeingRead(key)) {
+        long seen = seenMillis.computeIfAbsent(file, any -> patience.clock().millis());
+        ending = patience.of(file, seen, channel.size() > file.size());
+        plan = examiner.examine(file, channel, key, ending);
+        settles = true;
       }
-      String key = recognised.orElseGet(() -> known.freshKey(file));
-      long end = Math.max(readableEnd(file, channel), known.size(key));
-      if (end > 0) {
-        cut(file, key, Fingerprint.of(file, channel, end), splits);
-      }
-      return end >= file.size();
-    } catch (NoSuchFileException e) {
-      return false; // Deleted or renamed since the listing.
     } catch (IOException e) {
-      throw IoFailures.cannot("read " + file.path(), e);
+      abandon(e);
     }
   }
 
-  private long readableEnd(ListedFile file, FileChannel channel) throws IOException {
-    long ageMillis = clock.millis() - file.modifiedMicros() / 1000;
-    if (ageMillis >= UNFINISHED_LINE_PATIENCE.toMillis()) {
-      return file.size();
-    }
-    long end = LastLine.endOfFinishedLines(channel, file.size());
-    if (end < file.size()) {
-      report(
-          file.path()
-              + " ends in an unfinished line. It is read once it is finished, or becomes a deadletter after an hour without change.");
-    }
-    return end;
-  }
-
-  private void cut(ListedFile file, String key, Fingerprint fingerprint, List<LineSplit> splits) {
-    for (Span unread : known.position(key).gapsBelow(fingerprint.size())) {
-      for (long from = unread.from(); from < unread.to(); from += splitBytes) {
-        Span span = new Span(from, Math.min(unread.to(), from + splitBytes));
-        splits.add(new LineSplit(file.path().toUri(), key, fingerprint, unread, span));
+  /** The next part of the file that is open. */
+  Optional<FilePart> nextPart() {
+    try {
+      Optional<FilePart> part = plan == null ? Optional.empty() : plan.next();
+      if (part.isPresent()) {
+        known.handOut(part.get());
+        settles &= part.get().note().kind() != FileNote.Kind.STREAM;
+      } else if (plan != null) {
+        finish();
       }
+      return part;
+    } catch (IOException e) {
+      abandon(e);
+      return Optional.empty();
     }
-    known.put(key, Position.of(0, fingerprint.size(), fingerprint.toNote()));
   }
 
-  private void report(String note) {
-    if (reported.add(note)) {
-      LOG.warn("{}", note);
+  /** As {@link FilePlan#window}, of the file that is open. Nothing counts as handed out. */
+  Optional<FilePart> window(Span bytes) {
+    try {
+      return plan == null ? Optional.empty() : plan.window(bytes);
+    } catch (IOException e) {
+      abandon(e);
+      return Optional.empty();
+    }
+  }
+
+  /** Whether the file is in some format, or may yet be. */
+  boolean isReadable(ListedFile file) {
+    open(file);
+    return plan != null && plan != Examiner.NOTHING;
+  }
+
+  /** How many of the file's bytes are unread, judging by the listing alone. */
+  long unreadBytes(ListedFile file) {
+    return known.unreadBytes(file);
+  }
+
+  @Override
+  public void close() {
+    if (channel != null) {
+      JobFailures.cleanUp(channel::close);
+    }
+  }
+
+  private void finish() {
+    if (!plan.isWaiting() && settles) {
+      settled.add(current);
+      seenMillis.remove(current);
+    } else if (plan.isWaiting() && ending != Ending.GROWING) {
+      folder.reportWaiting(current.path(), plan instanceof LinesPlan || plan instanceof CsvPlan);
+    }
+    plan = null;
+    close();
+  }
+
+  /** A file that went away or shrank since the listing is left to the next one. */
+  private void abandon(IOException failure) {
+    plan = null;
+    close();
+    if (failure instanceof NoSuchFileException || failure instanceof EOFException) {
+      if (patience.once()) {
+        folder.reportGone(current.path());
+      }
+    } else if (failure instanceof AccessDeniedException) {
+      folder.reportUnreadable(current.path(), failure);
+    } else {
+      throw IoFailures.cannot("read " + current.path(), failure);
     }
   }
 }

@@ -4,9 +4,7 @@ import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.RecordSource;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.flink.PullEnumerator;
-import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.log.Position;
-import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
@@ -15,21 +13,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import org.apache.flink.connector.file.src.impl.FileSourceReader;
 
 /**
- * JSON Lines files, read by Flink's file connector. The splits are planned here, because they come
- * from the log's positions and not from Flink's state.
+ * The files at a path. Its splits come from the log's positions, not from Flink's state.
  *
  * @param longestPause the longest wait between two listings when it runs for ever
  */
-record FileRecordSource(
-    FileListing listing, boolean declaredJson, Duration longestPause, long splitBytes)
-    implements RecordSource<LineSplit> {
+record FileRecordSource(Folder folder, Duration longestPause) implements RecordSource<FileSplit> {
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
 
   /** A large folder is listed less often, so that listing takes a tenth of the time at most. */
@@ -37,43 +32,44 @@ record FileRecordSource(
 
   @Override
   public void sample(Consumer<Lines> sink) {
-    listing.checkExists();
-    for (LineSplit split : Sampler.choose(planner(Map.of()).plan())) {
-      try (LineSplitReader reader = new LineSplitReader(split)) {
-        for (Optional<Chunk> chunk = reader.next(); chunk.isPresent(); chunk = reader.next()) {
-          sink.accept(chunk.get().lines());
-        }
-      } catch (IOException e) {
-        throw IoFailures.cannot("read " + split.file(), e);
-      }
+    folder.listing().checkExists();
+    try (FilePlanner planner = planner(Map.of(), true)) {
+      new Sampler(folder, planner, sink).sample();
     }
   }
 
   @Override
   public OptionalLong backlog(Map<String, Position> positions) {
-    listing.checkExists();
-    return OptionalLong.of(planner(positions).plan().stream().mapToLong(LineSplit::length).sum());
+    folder.listing().checkExists();
+    try (FilePlanner planner = planner(positions, true)) {
+      long bytes = Backlog.of(planner);
+      if (bytes == 0) {
+        folder.notices().summarise(); // Otherwise the job does, once it has seen every file.
+      }
+      return OptionalLong.of(bytes);
+    }
   }
 
   @Override
-  public SplitEnumerator<LineSplit, Void> enumerator(
-      SplitEnumeratorContext<LineSplit> context, Map<String, Position> positions, boolean once) {
-    return new PullEnumerator<>(context, new Passes(planner(positions), once));
+  public SplitEnumerator<FileSplit, Void> enumerator(
+      SplitEnumeratorContext<FileSplit> context, Map<String, Position> positions, boolean once) {
+    return new PullEnumerator<>(context, new Passes(planner(positions, once), once));
   }
 
   @Override
-  public SourceReader<Chunk, LineSplit> reader(SourceReaderContext context) {
-    return new FileSourceReader<>(context, new ChunkFormat(), context.getConfiguration());
+  public SourceReader<Chunk, FileSplit> reader(SourceReaderContext context) {
+    return new FileSourceReader(new FileSplitReader.Shared(folder), context);
   }
 
-  private FilePlanner planner(Map<String, Position> positions) {
-    return new FilePlanner(listing, declaredJson, splitBytes, positions, Clock.systemUTC());
+  private FilePlanner planner(Map<String, Position> positions, boolean once) {
+    return new FilePlanner(folder, positions, new Patience(Clock.systemUTC(), once));
   }
 
-  private final class Passes implements PullEnumerator.Finder<LineSplit> {
+  private final class Passes implements PullEnumerator.Finder<FileSplit> {
     private final FilePlanner planner;
     private final boolean once;
     private OptionalLong dueNanos = OptionalLong.empty();
+    private boolean inPass;
 
     Passes(FilePlanner planner, boolean once) {
       this.planner = planner;
@@ -81,21 +77,33 @@ record FileRecordSource(
     }
 
     @Override
-    public Optional<List<LineSplit>> find() {
+    public Optional<List<FileSplit>> find() {
       long start = System.nanoTime();
-      if (dueNanos.isPresent() && once) {
-        return Optional.empty();
+      boolean lists =
+          !inPass && (dueNanos.isEmpty() || (!once && start - dueNanos.getAsLong() >= 0));
+      if (lists) {
+        planner.list();
       }
-      if (dueNanos.isPresent() && start - dueNanos.getAsLong() < 0) {
-        return Optional.of(List.of());
+      Optional<FileSplit> split = lists || inPass ? planner.nextSplit() : Optional.empty();
+      inPass = split.isPresent();
+      if (lists) {
+        long end = System.nanoTime();
+        Duration paced = Duration.ofNanos((end - start) * PAUSE_PER_LISTING_TIME);
+        Duration pause =
+            Collections.max(List.of(SHORTEST_PAUSE, Collections.min(List.of(paced, longestPause))));
+        dueNanos = OptionalLong.of(end + pause.toNanos());
       }
-      List<LineSplit> splits = planner.plan();
-      long end = System.nanoTime();
-      Duration paced = Duration.ofNanos((end - start) * PAUSE_PER_LISTING_TIME);
-      Duration pause =
-          Collections.max(List.of(SHORTEST_PAUSE, Collections.min(List.of(paced, longestPause))));
-      dueNanos = OptionalLong.of(end + pause.toNanos());
-      return Optional.of(splits);
+      return once && !inPass ? Optional.empty() : Optional.of(split.stream().toList());
+    }
+
+    @Override
+    public void hear(SourceEvent event) {
+      ((Outcome.Event) event).outcomes().forEach(planner::hear);
+    }
+
+    @Override
+    public void close() {
+      planner.close();
     }
   }
 }

@@ -1,16 +1,17 @@
 package dev.skipprflink.connector.file;
 
 import dev.skipprflink.job.log.Position;
+import dev.skipprflink.job.log.Span;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
@@ -19,41 +20,88 @@ import java.util.TreeSet;
  * new key.
  */
 final class KnownFiles {
+  private static final Position UNREAD = new Position(List.of(), Map.of());
+
+  /** What has been read or handed out. Their notes are kept apart. */
   private final Map<String, Position> positions = new HashMap<>();
-  private final Map<String, Fingerprint> fingerprints = new HashMap<>();
+
+  private final Map<String, FileNote> notes = new HashMap<>();
   private final Map<String, Set<String>> keysByName = new HashMap<>();
   private final Map<String, Set<String>> keysByInode = new HashMap<>();
 
+  /** The streams that a reader has, and so whose end is not known yet. */
+  private final Set<String> beingRead = new HashSet<>();
+
   KnownFiles(Map<String, Position> logged) {
-    new TreeMap<>(logged).forEach(this::put);
+    logged.forEach((key, position) -> put(key, position, FileNote.fromMap(position.note())));
   }
 
   Position position(String key) {
-    return positions.getOrDefault(key, new Position(List.of(), Map.of()));
+    return positions.getOrDefault(key, UNREAD);
   }
 
-  /** How much of the file has been handed out before, by this attempt or an earlier one. */
-  long size(String key) {
-    return fingerprints.containsKey(key) ? fingerprints.get(key).size() : 0;
+  Optional<FileNote> note(String key) {
+    return Optional.ofNullable(notes.get(key));
   }
 
-  void put(String key, Position position) {
-    Fingerprint fingerprint = Fingerprint.fromNote(position.note());
-    positions.put(key, position);
-    fingerprints.put(key, fingerprint);
-    keysByName.computeIfAbsent(fingerprint.name(), name -> new TreeSet<>()).add(key);
-    if (!fingerprint.inode().isEmpty()) {
-      keysByInode.computeIfAbsent(fingerprint.inode(), inode -> new TreeSet<>()).add(key);
+  /** The furthest offset that has been read or handed out. */
+  long end(String key) {
+    List<Span> spans = position(key).spans();
+    return spans.isEmpty() ? 0 : spans.get(spans.size() - 1).to();
+  }
+
+  boolean isBeingRead(String key) {
+    return beingRead.contains(key);
+  }
+
+  void handOut(FilePart part) {
+    if (part.note().kind() == FileNote.Kind.STREAM) {
+      beingRead.add(part.key());
     }
+    add(part.key(), part.span(), part.note());
+  }
+
+  void settle(Outcome outcome) {
+    String key = outcome.key();
+    if (beingRead.remove(key)) {
+      add(key, new Span(outcome.span().from(), outcome.reached()), outcome.note());
+      return;
+    }
+    List<Span> kept = new ArrayList<>();
+    for (Span span : position(key).spans()) {
+      kept.add(
+          new Span(span.from(), Math.max(span.from(), Math.min(span.to(), outcome.reached()))));
+      kept.add(
+          new Span(Math.min(span.to(), Math.max(span.from(), outcome.span().to())), span.to()));
+    }
+    kept.removeIf(span -> span.length() == 0);
+    positions.put(key, new Position(kept, Map.of()));
   }
 
   /** Whether all of the file has been read, judging by the listing alone. */
   boolean isRead(ListedFile file) {
     return keysByName.getOrDefault(file.name(), Set.of()).stream()
         .anyMatch(
-            key ->
-                fingerprints.get(key).isUntouched(file)
-                    && positions.get(key).gapsBelow(file.size()).isEmpty());
+            key -> fingerprint(key).isUntouched(file) && notes.get(key).isCoveredBy(position(key)));
+  }
+
+  /** A guess that takes a file that has the same inode and is no smaller for one that grew. */
+  long unreadBytes(ListedFile file) {
+    long read = 0;
+    for (String key : keysByInode.getOrDefault(file.inode(), Set.of())) {
+      FileNote note = notes.get(key);
+      if (mayBeRenamedTo(note.fingerprint(), file)) {
+        long offsets = position(key).spans().stream().mapToLong(Span::length).sum();
+        long bytes =
+            switch (note.kind()) {
+              case LINES, CSV -> offsets;
+              case STREAM -> note.extent();
+              case PARQUET -> note.bytesOfRows(new Span(0, offsets));
+            };
+        read = Math.max(read, bytes);
+      }
+    }
+    return Math.max(0, file.size() - read);
   }
 
   /** The key of what has been read of this file, if it is known. */
@@ -62,25 +110,56 @@ final class KnownFiles {
       throws IOException {
     List<String> candidates = new ArrayList<>();
     for (String key : keysByInode.getOrDefault(file.inode(), Set.of())) {
-      if (mayBeRenamedTo(fingerprints.get(key), file)) {
+      if (mayBeRenamedTo(fingerprint(key), file)) {
         candidates.add(key);
       }
     }
     for (String key : keysByName.getOrDefault(file.name(), Set.of())) {
-      Fingerprint known = fingerprints.get(key);
+      Fingerprint known = fingerprint(key);
       ListedFile heir =
           known.inode().equals(file.inode()) ? null : listedByInode.get(known.inode());
       if (heir == null || !isRenamedTo(known, heir)) {
         candidates.add(key);
       }
     }
-    candidates.sort(Comparator.comparingLong(key -> -fingerprints.get(key).size()));
+    candidates.sort(Comparator.comparingLong(key -> -fingerprint(key).size()));
     for (String key : candidates) {
-      if (fingerprints.get(key).isPrefixOf(channel)) {
+      boolean canGrow = notes.get(key).kind() != FileNote.Kind.PARQUET;
+      if ((canGrow || fingerprint(key).size() == file.size())
+          && fingerprint(key).isPrefixOf(channel)) {
         return Optional.of(key);
       }
     }
     return Optional.empty();
+  }
+
+  /** The file's name, or {@code name#2} and so on once that has been used. */
+  String freshKey(ListedFile file) {
+    String key = file.name();
+    for (int generation = 2; positions.containsKey(key); generation++) {
+      key = file.name() + "#" + generation;
+    }
+    return key;
+  }
+
+  private Fingerprint fingerprint(String key) {
+    return notes.get(key).fingerprint();
+  }
+
+  /** As in the log, the note that reaches furthest counts. */
+  private void add(String key, Span span, FileNote note) {
+    FileNote furthest = span.to() >= end(key) ? note : notes.get(key);
+    put(key, position(key).merge(new Position(List.of(span), Map.of())), furthest);
+  }
+
+  private void put(String key, Position position, FileNote note) {
+    Fingerprint fingerprint = note.fingerprint();
+    positions.put(key, position);
+    notes.put(key, note);
+    keysByName.computeIfAbsent(fingerprint.name(), name -> new TreeSet<>()).add(key);
+    if (!fingerprint.inode().isEmpty()) {
+      keysByInode.computeIfAbsent(fingerprint.inode(), inode -> new TreeSet<>()).add(key);
+    }
   }
 
   /** Inodes are reused: a new file with a deleted one's very content is still a new file. */
@@ -92,14 +171,5 @@ final class KnownFiles {
     try (FileChannel channel = FileChannel.open(file.path())) {
       return mayBeRenamedTo(known, file) && known.isPrefixOf(channel);
     }
-  }
-
-  /** The file's name, or {@code name#2} and so on once that has been used. */
-  String freshKey(ListedFile file) {
-    String key = file.name();
-    for (int generation = 2; positions.containsKey(key); generation++) {
-      key = file.name() + "#" + generation;
-    }
-    return key;
   }
 }

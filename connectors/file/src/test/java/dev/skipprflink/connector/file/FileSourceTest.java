@@ -1,45 +1,26 @@
 package dev.skipprflink.connector.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipprflink.config.SkipprException;
-import dev.skipprflink.config.TransientException;
-import dev.skipprflink.job.connector.Chunk;
-import dev.skipprflink.job.decode.BrokenLayout;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.log.Position;
-import dev.skipprflink.job.log.Span;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FileSourceTest {
-  @TempDir Path dir;
-
-  /** What the log would hold. Each {@link #sync} is a new attempt that starts from it. */
-  private final Map<String, Position> logged = new HashMap<>();
-
-  private String path = ".";
-  private Clock clock = Clock.systemUTC();
-
+class FileSourceTest extends FolderFixture {
   @Test
   void anySplitSizeAndAnyCrashesReadEachLineOnce() throws IOException {
     for (long seed = 0; seed < 40; seed++) {
@@ -55,25 +36,29 @@ class FileSourceTest {
 
       List<String> read = new ArrayList<>();
       for (int attempt = 0; attempt < 4; attempt++) {
-        for (LineSplit split : planner(1 + random.nextInt(300)).plan()) {
+        for (FilePart split : plan(planner(1 + random.nextInt(300)))) {
           if (attempt == 3 || random.nextBoolean()) {
             read.addAll(commit(split));
           }
         }
       }
       assertThat(read).as("seed %d", seed).containsExactlyInAnyOrderElementsOf(lines);
-      assertThat(planner(100).plan()).isEmpty();
+      assertThat(plan(planner(100))).isEmpty();
     }
   }
 
   @Test
   void linesLongerThanAChunkAreWholeAndOnePastTheLimitIsCutAndFlagged() throws IOException {
-    String big = "{\"s\":\"" + "x".repeat(3 * LineSplitReader.CHUNK_BYTES) + "\"}";
+    String big = "{\"s\":\"" + "x".repeat(3 << 20) + "\"}";
     write(
         "a.jsonl",
-        "{}\n" + big + "\n{\"s\":\"" + "x".repeat(Lines.MAX_LINE_BYTES) + "\"}\n{\"n\":1}\n");
+        "{}\n"
+            + big
+            + "\n{\"s\":\""
+            + "x".repeat(Lines.MAX_LINE_BYTES + (3 << 20))
+            + "\"}\n{\"n\":1}\n");
 
-    assertThat(sync()).containsExactly("{}", big, "(truncated)", "{\"n\":1}");
+    assertThat(sync()).containsExactly("{}", big, "!RECORD_TOO_LARGE", "{\"n\":1}");
     assertThat(sync()).isEmpty();
   }
 
@@ -102,7 +87,7 @@ class FileSourceTest {
   void aLineThatStaysUnfinishedIsReadInTheEnd() throws IOException {
     write("a.jsonl", "{\"id\":");
     assertThat(sync()).isEmpty();
-    clock = Clock.offset(clock, FilePlanner.UNFINISHED_LINE_PATIENCE.plusMinutes(1));
+    clock = Clock.offset(clock, Patience.FOR_UNFINISHED.plusMinutes(1));
     assertThat(sync()).containsExactly("{\"id\":");
   }
 
@@ -177,14 +162,39 @@ class FileSourceTest {
   }
 
   @Test
-  void aFileReplacedAfterItWasPlannedFailsTheAttempt() throws IOException {
-    write("a.jsonl", "{\"n\":1}\n");
-    LineSplit split = planner(100).plan().get(0);
-    write("a.jsonl", "{\"n\":2}\n");
+  void aFileThatChangesAfterItWasPlannedIsFollowedOrLeftToTheNextPass() throws IOException {
+    for (String name : List.of("deleted", "renamed", "replaced")) {
+      write(name, "{\"f\":\"" + name + "\"}\n");
+    }
+    FilePlanner running = planner(100);
+    List<FilePart> parts = plan(running);
+    Files.move(dir.resolve("deleted"), dir.resolve(".away"));
+    Files.move(dir.resolve("renamed"), dir.resolve("moved"));
+    write("replaced", "{}\n");
 
-    assertThatThrownBy(() -> commit(split))
-        .isInstanceOf(TransientException.class)
-        .hasMessageContaining("was replaced");
+    assertThat(read(running, parts)).containsExactly("{\"f\":\"renamed\"}");
+    assertThat(warnings)
+        .hasSize(2)
+        .allMatch(warning -> warning.contains("before all of it was read"));
+
+    Files.move(dir.resolve(".away"), dir.resolve("deleted"));
+    assertThat(read(running)).containsExactly("{\"f\":\"deleted\"}", "{}");
+    assertThat(sync()).isEmpty();
+  }
+
+  @Test
+  void aFileWrittenAgainWhileItIsReadGivesNoneOfItsNewLinesUnderTheOldKey() throws IOException {
+    String filler = ",\"s\":\"" + "x".repeat(100_000) + "\"}\n";
+    write("a.jsonl", ("{\"n\":1" + filler).repeat(50));
+    Files.setLastModifiedTime(dir.resolve("a.jsonl"), FileTime.fromMillis(0));
+    FilePart part = plan(planner(Folder.PART_BYTES)).get(0);
+    try (PartReader reader = new PartReader(part, folder(), new FileOpener(folder()))) {
+      assertThat(reader.next()).isPresent();
+      write("a.jsonl", ("{\"n\":2" + filler).repeat(50));
+
+      assertThat(reader.next()).isEmpty();
+      assertThat(reader.outcome()).isPresent();
+    }
   }
 
   @Test
@@ -224,22 +234,41 @@ class FileSourceTest {
     assertThat(sync()).hasSize(files);
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "[{\"a\":1}]",
-        "[\n{\"a\":1},\n{\"a\":2}\n]",
-        "[{\"a\":1},\r\n{\"a\":2}\r\n]",
-        "{\n  \"a\": 1\n}",
-        "\0\1\2"
-      })
-  void whatIsNotJsonLinesStaysUnread(String content) throws IOException {
-    write("a.json", content);
-    write("b.csv", "a\n1\n");
-    write("notes.txt", "hello\n");
+  @Test
+  void strayFilesStayUnreadAndAreReportedOnceAndManyInSum() throws IOException {
+    write("README.md", "Use it like this:\n{\"a\":1}\n");
+    write("logo.png", "\u0089PNG\r\n\u001A\n\0\0\0\rIHDR\0\0\1");
+    write("notes.txt", "[INFO] hello\n");
+    for (int i = 0; i < 30; i++) {
+      write("zero" + i + ".csv", "");
+    }
 
+    assertThat(sample()).isEmpty();
+    assertThat(backlog()).isZero();
     assertThat(sync()).isEmpty();
+    assertThat(sync()).isEmpty();
+
     assertThat(logged).isEmpty();
+    assertThat(warnings)
+        .hasSize(11)
+        .endsWith("23 more files were skipped; the debug log names them.");
+    assertThat(warnings.get(1)).contains("logo.png", "not text");
+    assertThat(warnings.get(3)).contains("zero0.csv", "empty");
+  }
+
+  @Test
+  void smallFilesShareASplitThatIsReadyBeforeTheRestAreExamined() throws IOException {
+    for (int i = 1000; i < 1600; i++) {
+      write(i + ".jsonl", "{}\n");
+    }
+    write("stray.png", "");
+    FilePlanner planner = planner(Folder.PART_BYTES);
+    planner.list();
+
+    assertThat(planner.nextSplit().orElseThrow().parts()).hasSize(500);
+    assertThat(warnings).isEmpty();
+    assertThat(planner.nextSplit().orElseThrow().parts()).hasSize(100);
+    assertThat(planner.nextSplit()).isEmpty();
   }
 
   @ParameterizedTest
@@ -255,77 +284,5 @@ class FileSourceTest {
     assertThatThrownBy(() -> new FileListing(dir.toString(), "./nope", "").checkExists())
         .isInstanceOf(SkipprException.class)
         .hasMessageContainingAll("'./nope'", dir.resolve("nope").toString());
-  }
-
-  @Test
-  void aLargeInputIsSampledEvenlyFromItsFirstByteToItsLast() {
-    long size = Sampler.WHOLE_INPUT_BYTES;
-    List<LineSplit> all = new ArrayList<>();
-    for (String name : List.of("a", "b", "c", "d")) {
-      all.add(
-          new LineSplit(
-              dir.resolve(name).toUri(),
-              name,
-              new Fingerprint(name, "", 0, size, ""),
-              new Span(0, size),
-              new Span(0, size)));
-    }
-    assertThat(Sampler.choose(all.subList(0, 1))).isEqualTo(all.subList(0, 1));
-
-    List<LineSplit> sample = Sampler.choose(all);
-    LineSplit last = sample.get(sample.size() - 1);
-    assertThat(
-            sample.stream()
-                .collect(Collectors.groupingBy(LineSplit::key, Collectors.counting()))
-                .values())
-        .containsExactly(64L, 64L, 64L, 64L);
-    assertThat(sample.get(0).offset()).isZero();
-    assertThat(last.offset() + last.length()).isEqualTo(size);
-  }
-
-  private FilePlanner planner(long splitBytes) {
-    return new FilePlanner(
-        new FileListing(dir.toString(), path, dir.resolve("config.json").toString()),
-        false,
-        splitBytes,
-        logged,
-        clock);
-  }
-
-  private List<String> sync() throws IOException {
-    return read(planner(FilePlanner.SPLIT_BYTES));
-  }
-
-  private List<String> read(FilePlanner planner) throws IOException {
-    List<String> lines = new ArrayList<>();
-    for (LineSplit split : planner.plan()) {
-      lines.addAll(commit(split));
-    }
-    return lines;
-  }
-
-  private List<String> commit(LineSplit split) throws IOException {
-    List<String> read = new ArrayList<>();
-    try (LineSplitReader reader = new LineSplitReader(split)) {
-      for (Optional<Chunk> next = reader.next(); next.isPresent(); next = reader.next()) {
-        Lines lines = next.get().lines();
-        String text =
-            lines.layout().equals(BrokenLayout.TOO_LARGE)
-                ? "(truncated)"
-                : new String(lines.bytes(), 0, lines.length(), UTF_8);
-        text.lines().filter(line -> !line.isEmpty()).forEach(read::add);
-        logged.merge(next.get().key(), next.get().position(), Position::merge);
-      }
-    }
-    return read;
-  }
-
-  private void write(String name, String content) throws IOException {
-    Files.createDirectories(dir.resolve(name).getParent());
-    Files.writeString(dir.resolve(name), content);
-  }
-
-  private void append(String name, String content) throws IOException {
-    Files.writeString(dir.resolve(name), content, StandardOpenOption.APPEND);
   }
 }

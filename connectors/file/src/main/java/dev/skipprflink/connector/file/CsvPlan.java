@@ -1,0 +1,106 @@
+package dev.skipprflink.connector.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skipprflink.job.format.Ending;
+import dev.skipprflink.job.format.Format;
+import dev.skipprflink.job.format.ResumableReader;
+import dev.skipprflink.job.log.Position;
+import dev.skipprflink.job.log.Span;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+
+/**
+ * Cuts plain CSV. Only a scan from the start of a record can tell a newline in quotes from one that
+ * ends a row, so it scans one part at a time, while the earlier ones are being read.
+ */
+final class CsvPlan implements FilePlan {
+  private final OpenFile file;
+  private final Format.Csv format;
+  private final long partBytes;
+  private final Deque<Span> unread;
+  private Fingerprint last;
+  private boolean waiting;
+
+  CsvPlan(OpenFile file, Format.Csv format, Position position, long partBytes) {
+    this.file = file;
+    this.format = format;
+    this.partBytes = partBytes;
+    this.unread = new ArrayDeque<>(position.gapsBelow(file.size()));
+  }
+
+  @Override
+  public Optional<FilePart> next() throws IOException {
+    for (Span gap = unread.poll(); gap != null; gap = unread.poll()) {
+      long scanFrom = isInsideLine(gap.from()) ? 0 : gap.from();
+      Ending ending = gap.to() < file.size() ? Ending.FINISHED : file.ending();
+      try (ResumableReader scan =
+          file.ranges(format).scan(scanFrom, gap.from(), gap.to(), ending)) {
+        boolean more = true;
+        while (more && scan.offset() - gap.from() < partBytes) {
+          more = scan.next().isPresent();
+        }
+        waiting = scan.isWaiting();
+        if (more && scan.offset() < gap.to()) {
+          unread.addFirst(new Span(scan.offset(), gap.to()));
+        }
+        if (scan.offset() > gap.from()) {
+          return Optional.of(part(new Span(gap.from(), scan.offset()), scanFrom));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean isWaiting() {
+    return waiting;
+  }
+
+  /** Past the file's start, a window counts only if each of its lines is plainly a whole row. */
+  @Override
+  public Optional<FilePart> window(Span span) throws IOException {
+    if (span.from() <= format.dataStart()) {
+      try (ResumableReader scan = file.ranges(format).scan(0, 0, span.to(), Ending.GROWING)) {
+        return scan.next().isEmpty()
+            ? Optional.empty()
+            : Optional.of(part(new Span(0, scan.offset()), 0));
+      }
+    }
+    long from = FileBytes.nextLineStart(file.channel(), span.from() - 1, span.to());
+    long to = FileBytes.lastLineStart(file.channel(), from, span.to());
+    byte[] bytes = FileBytes.read(file.channel(), from, to);
+    int start = 0;
+    for (int end = 1; end <= bytes.length; end++) {
+      if (bytes[end - 1] == '\n') {
+        if (format.layout().endOfRecords(bytes, start, end, false) < end
+            || format.layout().isShort(bytes, start, end)) {
+          return Optional.empty();
+        }
+        start = end;
+      }
+    }
+    return from < to ? Optional.of(part(new Span(from, to), from)) : Optional.empty();
+  }
+
+  /** So it is where a last line was read without its newline, and then grew. */
+  private boolean isInsideLine(long offset) throws IOException {
+    if (offset == 0) {
+      return false;
+    }
+    String around = new String(FileBytes.read(file.channel(), offset - 1, offset + 1), UTF_8);
+    return !around.contains("\n") && !around.contains("\r");
+  }
+
+  private FilePart part(Span span, long scanFrom) throws IOException {
+    Fingerprint fingerprint = file.fingerprint(span.to());
+    if (last != null && !last.isPrefixOf(file.channel())) {
+      throw new EOFException("it was written again while being read");
+    }
+    last = fingerprint;
+    return file.part(FileNote.of(fingerprint, FileNote.Kind.CSV, 0), format, span, scanFrom);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.skipprflink.connector.file;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.flink.api.connector.source.SourceSplit;
+
+/** What a reader is given at one time: a part of a large file, or many small files. */
+record FileSplit(List<FilePart> parts) implements SourceSplit, Serializable {
+  @Override
+  public String splitId() {
+    return parts.get(0).key() + "@" + parts.get(0).span().from();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.skipprflink.connector.file;
+
+import dev.skipprflink.job.format.Notices;
+import dev.skipprflink.job.format.ReadOptions;
+import dev.skipprflink.job.io.IoFailures;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * What a File source reads, and how.
+ *
+ * @param partBytes about how much of a large file of JSON Lines one reader gets at a time
+ */
+record Folder(FileListing listing, ReadOptions options, long partBytes, Notices notices)
+    implements Serializable {
+  static final long PART_BYTES = 32L << 20;
+
+  List<ListedFile> list() {
+    return listing.list(this::reportUnreadable);
+  }
+
+  void reportSkipped(Path file, String reason) {
+    notices.warn("files were skipped", "Skipped " + file + ". " + reason);
+  }
+
+  void reportWaiting(Path file, boolean inLine) {
+    notices.warn(
+        "files are unfinished",
+        file
+            + (inLine ? " ends in an unfinished line. It" : " is unfinished. The rest")
+            + " is read once it is finished, or becomes a deadletter after an hour without change.");
+  }
+
+  void reportGone(Path file) {
+    notices.warn(
+        "files went away while they were being read",
+        file + " was deleted, moved away or written again before all of it was read.");
+  }
+
+  /** Fails if that is the source's whole path, since then nothing at all can be read. */
+  void reportUnreadable(Path path, IOException failure) {
+    if (path.equals(listing.root())) {
+      throw IoFailures.cannot("read " + path, failure);
+    }
+    notices.warn(
+        "files or folders cannot be read",
+        "Cannot read "
+            + path
+            + ": "
+            + IoFailures.reason(failure)
+            + ". It stays unread until that is mended.");
+  }
+}
