@@ -177,6 +177,7 @@ public final class CsvSniffer {
     List<String> names = Keys.of(header);
     List<Row> values =
         data.stream()
+            .filter(row -> row.fits(header.size()))
             .filter(row -> !row.cells().equals(header) && !titleLines.contains(row.cells()))
             .toList();
     Notation notation = new NotationFinder(names, values, options, notes).find(delimiter);

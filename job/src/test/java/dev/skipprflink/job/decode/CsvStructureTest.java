@@ -159,6 +159,7 @@ class CsvStructureTest {
 
     assertThat(file.column("n")).containsExactly(2L, 3L, 7L);
     assertThat(file.codes()).hasSize(4).containsOnly("INVALID_CSV");
+    assertThat(CsvFile.read("n,m\n1,2\n3,4\n5,`6\nx,y,z\n").notes()).isEmpty();
   }
 
   @Test

@@ -35,6 +35,11 @@ public record Row(
     return cells.size() - Collections.frequency(cells, "");
   }
 
+  /** Whether it is a row, and no deadletter, under a header of so many cells. */
+  public boolean fits(int names) {
+    return !unclosed && cells.stream().skip(names).allMatch(String::isEmpty);
+  }
+
   /** A name such as {@code #} or {@code #id} starts no comment, but only the width can tell. */
   boolean startsLikeComment() {
     return cell(0).startsWith("#") || cell(0).startsWith("//");
