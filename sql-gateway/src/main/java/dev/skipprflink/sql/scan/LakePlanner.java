@@ -83,12 +83,14 @@ final class LakePlanner {
 
   /**
    * The reader takes a partition's column from the manifest, in the table's type. If ours is wider
-   * by now, it must read the file instead.
+   * by now, it must read the file instead. So too inside a record, or a null record would come out
+   * as one with a null field.
    */
   private PartitionSpec specToRead(PartitionSpec spec) {
     for (int source : spec.identitySourceIds()) {
       Type wanted = read.schema().findType(source);
-      if (wanted != null && !wanted.equals(table.schema().findType(source))) {
+      boolean nested = table.schema().asStruct().field(source) == null;
+      if (wanted != null && (nested || !wanted.equals(table.schema().findType(source)))) {
         return PartitionSpec.unpartitioned();
       }
     }
@@ -117,17 +119,6 @@ final class LakePlanner {
             .thenComparing(
                 task -> task.file().pos(), Comparator.nullsFirst(Comparator.<Long>naturalOrder())));
     return files;
-  }
-
-  /**
-   * Iceberg's reader fills a column from the file's partition value. Inside a record, that would
-   * turn a null record into one with a null field, so such a file's own values are read.
-   */
-  private PartitionSpec forReading(PartitionSpec spec) {
-    boolean nested =
-        spec.identitySourceIds().stream()
-            .anyMatch(source -> table.schema().asStruct().field(source) == null);
-    return nested ? PartitionSpec.unpartitioned() : spec;
   }
 
   /** A row group does not count its NaNs, so it could never be skipped. Its file does. */
