@@ -4,7 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A stream that is read in blocks, and that claims no byte to be at hand. */
+/** A stream that is read in blocks, and that by default claims no byte to be at hand. */
 abstract class BlockStream extends InputStream {
   private final Closeable source;
 

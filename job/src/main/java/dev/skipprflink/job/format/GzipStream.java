@@ -51,6 +51,12 @@ final class GzipStream extends BlockStream {
     throw damage;
   }
 
+  /** Input that is left within a member gives more without waiting for the sender. */
+  @Override
+  public int available() {
+    return inMember && !inflater.finished() && input.hasRemaining() ? 1 : 0;
+  }
+
   @Override
   public void close() throws IOException {
     inflater.end();

@@ -8,6 +8,7 @@ import dev.skipprflink.submitter.run.Poster;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -93,7 +94,8 @@ class StreamSourcesIT extends InFolder {
   @Test
   void aFetchLeavesNoSecretBehindWhetherItFailsOrNot() throws IOException {
     AtomicInteger requests = new AtomicInteger();
-    HttpServer api = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer api =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     api.createContext(
         "/",
         exchange -> {

@@ -13,6 +13,7 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TextOrSecret;
 import dev.skipprflink.job.connector.TaskEnvironment;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -171,7 +172,8 @@ class FetcherTest {
   }
 
   private String serve(HttpHandler handler) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {

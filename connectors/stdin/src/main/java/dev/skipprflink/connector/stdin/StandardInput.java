@@ -18,6 +18,7 @@ final class StandardInput {
 
   private StandardInput() {}
 
+  @SuppressWarnings("SystemConsoleNull") // Java 17 has no Console.isTerminal.
   static synchronized InputStream claim() {
     InputStream in = System.in;
     if (!CLAIMED.add(in)) {
@@ -29,7 +30,7 @@ final class StandardInput {
     if (device.startsWith(System.getProperty("java.home") + "/")) {
       throw new SkipprException("Standard input is closed. Pipe the records into skipprd.");
     }
-    if (System.console() != null || TERMINAL.matcher(device).matches()) {
+    if (device.isEmpty() ? System.console() != null : TERMINAL.matcher(device).matches()) {
       Announcements.tell(
           "Reading records from the terminal; end them with Ctrl-D. To load a file: skipprd sync < FILE");
     }

@@ -11,12 +11,15 @@ import dev.skipprflink.job.format.ReadOptions;
 import dev.skipprflink.job.log.Position;
 import dev.skipprflink.job.log.Span;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import org.apache.flink.core.io.InputStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -51,6 +54,18 @@ class StdinReaderTest {
         .containsExactly(new Span(70, 70 + ROWS.length));
     assertThat(chunks.stream().mapToInt(chunk -> chunk.lines().length()).sum())
         .isEqualTo(ROWS.length);
+  }
+
+  @Test
+  void anArchiveGivesLargeChunksFromTheStart() throws Exception {
+    ByteArrayOutputStream archive = new ByteArrayOutputStream();
+    try (OutputStream gzip = new GZIPOutputStream(archive)) {
+      gzip.write(ROWS);
+    }
+
+    readAll(new ByteArrayInputStream(archive.toByteArray()));
+
+    assertThat(chunks.get(0).lines().length()).isGreaterThan(250_000);
   }
 
   @Test
