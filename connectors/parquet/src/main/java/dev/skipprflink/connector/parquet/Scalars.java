@@ -82,8 +82,15 @@ final class Scalars {
     }
     return new Plain(
         ColumnType.BINARY,
-        (in, out) ->
-            out.put('"').raw(Base64.getEncoder().encode(in.getBinary().getBytesUnsafe())).put('"'));
+        (in, out) -> out.put('"').raw(Base64.getEncoder().encode(bytes(in))).put('"'));
+  }
+
+  /** Through a buffer, which checks a damaged length before anything is allocated for it. */
+  private static byte[] bytes(ColumnReader in) {
+    ByteBuffer value = in.getBinary().toByteBuffer();
+    byte[] bytes = new byte[value.remaining()];
+    value.get(bytes);
+    return bytes;
   }
 
   static ByteBuffer littleEndian(ColumnReader in) {
@@ -95,7 +102,7 @@ final class Scalars {
         switch (stored.getPrimitiveTypeName()) {
           case INT32 -> in -> BigDecimal.valueOf(in.getInteger(), scale);
           case INT64 -> in -> BigDecimal.valueOf(in.getLong(), scale);
-          default -> in -> new BigDecimal(new BigInteger(in.getBinary().getBytesUnsafe()), scale);
+          default -> in -> new BigDecimal(new BigInteger(bytes(in)), scale);
         };
     return precision > ColumnType.MAX_PRECISION
         ? text(in -> value.apply(in).toPlainString())
