@@ -29,42 +29,31 @@ class ChangedSchemaIT {
   }
 
   @Test
-  void aWidenedColumnIsReadFromOldFilesAndBatchesEvenIfItPartitions() {
+  void aWidenedDecimalIsReadFromOldFilesAndBatchesEvenIfItPartitions() {
+    String fields =
+        "[{'name':'p','type':'%1$s'},{'name':'d','type':'%1$s'},{'name':'l','type':'array<%1$s>'}]";
     TestPipeline pipeline =
         new TestPipeline(root, "p")
-            .apply(
-                "[{'name':'n','type':'int'},{'name':'f','type':'float'},{'name':'d','type':'decimal(3,1)'},{'name':'l','type':'array<int>'}]");
-    pipeline.ingest("{'n':0}").deliver();
+            .apply(fields.formatted("decimal(3,1)"))
+            .ingest("{'p':0,'d':0}")
+            .deliver();
+    pipeline.lake().load("p").orElseThrow().table().updateSpec().addField("p").commit();
     pipeline
-        .lake()
-        .load("p")
-        .orElseThrow()
-        .table()
-        .updateSpec()
-        .addField("n")
-        .addField("f")
-        .addField("d")
-        .commit();
-    pipeline
-        .ingest("{'n':1,'f':0.5,'d':1.5,'l':[1]}")
+        .ingest("{'p':1,'d':1.5,'l':[1]}")
         .deliver()
         .reclaim()
-        .ingest("{'n':-2,'f':-0.25,'d':-2.5,'l':[-2]}")
-        .apply(
-            "[{'name':'n','type':'long'},{'name':'f','type':'double'},{'name':'d','type':'decimal(30,1)'},{'name':'l','type':'array<long>'}]")
-        .ingest("{'n':3000000000,'f':1e100,'d':12345678901234567890.5,'l':[3000000000]}");
+        .ingest("{'p':-2,'d':-2.5,'l':[-2]}")
+        .apply(fields.formatted("decimal(30,1)"))
+        .ingest("{'p':1e20,'d':1000.5,'l':[1000]}");
     String[] expected = {
-      "1|0.5|1.5|[1]",
-      "-2|-0.25|-2.5|[-2]",
-      "3000000000|1.0E100|12345678901234567890.5|[3000000000]"
+      "-2.0|-2.5|[-2.0]", "1.0|1.5|[1.0]", "100000000000000000000.0|1000.5|[1000.0]"
     };
-    String sql =
-        "SELECT * FROM p WHERE n <> 0 AND n < 4000000000 AND f < 1e200 AND d > -1000.5 ORDER BY d";
+    String sql = "SELECT * FROM p WHERE p <> 0 AND d > -1000.5 ORDER BY d";
 
     assertThat(TestPipeline.lines(TestPipeline.session(pipeline).execute(sql)))
-        .containsExactlyInAnyOrder(expected);
+        .containsExactly(expected);
     pipeline.deliver().reclaim();
     assertThat(TestPipeline.lines(TestPipeline.session(pipeline).execute(sql)))
-        .containsExactlyInAnyOrder(expected);
+        .containsExactly(expected);
   }
 }

@@ -73,16 +73,14 @@ public record ColumnType(Kind kind, int precision, int scale) implements Seriali
   }
 
   /**
-   * Whether a column may take the other type and keep its id. These are the promotions that Iceberg
-   * allows, and whatever reads a batch must expect the narrower vector.
+   * Whether a column may take the other type and keep its id. Iceberg would also let an int become
+   * a long and a float a double, but PyIceberg cannot filter such a table.
    */
   public boolean widensTo(ColumnType other) {
-    return switch (kind) {
-      case INT -> other.kind == Kind.LONG;
-      case FLOAT -> other.kind == Kind.DOUBLE;
-      case DECIMAL -> other.kind == kind && other.scale == scale && other.precision > precision;
-      default -> false;
-    };
+    return kind == Kind.DECIMAL
+        && other.kind == kind
+        && other.scale == scale
+        && other.precision > precision;
   }
 
   private static ColumnType of(Kind kind) {

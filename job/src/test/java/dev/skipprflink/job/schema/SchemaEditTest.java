@@ -70,7 +70,7 @@ class SchemaEditTest {
       quoteCharacter = '`',
       textBlock =
           """
-      {'name':'N','type':'bigint'}                   | n#1:long N_2<N#2:long l#3:[{x#5:decimal(5,2)}]
+      {'name':'N','type':'bigint'}                   | n#1:long N_2<N#6:long N_2_int<N#2:int l#3:[{x#5:decimal(5,2)}]
       {'name':'n','type':'null'}                     | n#1:long ...
       {'name':'r','type':'record'}                   | n#1:long ...
       {'name':'n_double','type':'double'}            | n#1:long ... n_double<n#6:double

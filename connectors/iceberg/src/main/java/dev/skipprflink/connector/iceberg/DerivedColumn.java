@@ -6,9 +6,7 @@ import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.List;
-import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.transforms.Transforms;
@@ -70,13 +68,7 @@ record DerivedColumn(int field, WantedLayout.Partition partition) {
       Object value = source.value(row);
       if (value != null
           && partition.allowed().contains(Transforms.identity().toHumanString(type, value))) {
-        if (vector instanceof BigIntVector longs) {
-          longs.setSafe(row, (Long) value);
-        } else if (vector instanceof Float8Vector doubles) {
-          doubles.setSafe(row, (Double) value);
-        } else {
-          vector.copyFromSafe(row, row, source.vector());
-        }
+        vector.copyFromSafe(row, row, source.vector());
       }
     }
   }

@@ -138,8 +138,7 @@ public final class IcebergDestination implements Destination {
         () -> {
           Transaction transaction = existing(table).table().newTransaction();
           AppendFiles append = transaction.newAppend();
-          parts.forEach(
-              part -> PartFiles.of(part, transaction.table()).forEach(append::appendFile));
+          parts.forEach(part -> PartFiles.of(part).forEach(append::appendFile));
           append.set(SUMMARY_PIPELINE, pipeline.name());
           append.set(SUMMARY_ENTRIES, entries(to));
           // This runs again whenever Iceberg retries on a newer version. It throws an exception of

@@ -1,27 +1,22 @@
 package dev.skipprflink.connector.iceberg;
 
 import dev.skipprflink.connector.iceberg.parquet.ParquetBatchWriter;
-import dev.skipprflink.connector.iceberg.sort.BatchColumn;
 import dev.skipprflink.job.flink.JobFailures;
 import dev.skipprflink.job.io.Parallel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.SerializationUtil;
 
@@ -64,45 +59,9 @@ final class PartFiles implements AutoCloseable {
                 .collect(Collectors.toSet()));
   }
 
-  /** The files that {@link #end} described, for the table as it is now. */
-  static List<DataFile> of(String receipt, Table table) {
-    return Stream.of(SerializationUtil.<DataFile[]>deserializeFromBase64(receipt))
-        .map(file -> widened(file, table.specs().get(file.specId())))
-        .toList();
-  }
-
-  /** A partition's column may have been widened since the file was written. */
-  private static DataFile widened(DataFile file, PartitionSpec spec) {
-    GenericRecord values = GenericRecord.create(spec.partitionType());
-    boolean changed = false;
-    for (int i = 0; i < values.size(); i++) {
-      Object value = file.partition().get(i, Object.class);
-      Object wide =
-          IcebergTypes.columnType(values.struct().fields().get(i).type())
-              .map(type -> BatchColumn.widen(value, type))
-              .orElse(value);
-      changed |= !Objects.equals(wide, value);
-      values.set(i, wide);
-    }
-    if (!changed) {
-      return file;
-    }
-    return DataFiles.builder(spec)
-        .withPath(file.location())
-        .withFormat(file.format())
-        .withFileSizeInBytes(file.fileSizeInBytes())
-        .withSplitOffsets(file.splitOffsets())
-        .withPartition(values)
-        .withMetrics(
-            new Metrics(
-                file.recordCount(),
-                file.columnSizes(),
-                file.valueCounts(),
-                file.nullValueCounts(),
-                file.nanValueCounts(),
-                file.lowerBounds(),
-                file.upperBounds()))
-        .build();
+  /** The files that {@link #end} described. */
+  static List<DataFile> of(String receipt) {
+    return List.of(SerializationUtil.<DataFile[]>deserializeFromBase64(receipt));
   }
 
   /** Ends the file before, if any. {@code folders} is empty or ends with a slash. */

@@ -147,8 +147,8 @@ class IcebergDestinationTest {
     Table table = table();
     table
         .newRewrite()
-        .deleteFile(PartFiles.of(part, table()).get(0))
-        .addFile(PartFiles.of(part("{\"n\":1}"), table()).get(0))
+        .deleteFile(PartFiles.of(part).get(0))
+        .addFile(PartFiles.of(part("{\"n\":1}")).get(0))
         .commit();
     table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
 
@@ -234,11 +234,11 @@ class IcebergDestinationTest {
 
   @Test
   void aFileWrittenBeforeItsPartitionWasWidenedIsCommitted() {
-    apply("[{'name':'n','type':'int'}]");
+    apply("[{'name':'n','type':'decimal(2,0)'}]");
     deliver(1, "{\"n\":1}");
     table().updateSpec().addField("n").commit();
     String narrow = part("{\"n\":2}");
-    apply("[{'name':'n','type':'long'}]");
+    apply("[{'name':'n','type':'decimal(30,0)'}]");
     destination.commit(
         "t", destination.marker("t"), marker(2), List.of(narrow, part("{\"n\":3000000000}")));
 

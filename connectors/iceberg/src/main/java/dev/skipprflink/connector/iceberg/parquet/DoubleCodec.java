@@ -2,7 +2,6 @@ package dev.skipprflink.connector.iceberg.parquet;
 
 import java.util.Optional;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.Float4Vector;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 
 /** Doubles, bit for bit. Bounds leave out NaN, and put -0.0 below 0.0. */
@@ -12,16 +11,7 @@ final class DoubleCodec implements PlainCodec {
 
   @Override
   public void append(FieldVector vector, Selection selection, ByteSink out, Scratch scratch) {
-    if (vector instanceof Float4Vector floats) {
-      byte[] plain = out.reserve((long) selection.count() * Double.BYTES);
-      int at = out.size();
-      for (int i = 0; i < selection.count(); i++, at += Double.BYTES) {
-        ByteSink.putLong(plain, at, Double.doubleToRawLongBits(floats.get(selection.position(i))));
-      }
-      out.resize(at);
-    } else {
-      BITS.append(vector, selection, out, scratch);
-    }
+    BITS.append(vector, selection, out, scratch);
   }
 
   @Override

@@ -17,7 +17,7 @@ record IntegerCodec(int width) implements PlainCodec {
     ArrowBuf data = vector.getDataBuffer();
     int count = selection.count();
     int arrowWidth = ((BaseFixedWidthVector) vector).getTypeWidth();
-    boolean longs = Math.min(width, arrowWidth) == Long.BYTES;
+
     if (selection.isPrefix() && arrowWidth == width) {
       out.write(data, 0, Math.multiplyExact(count, width));
       return;
@@ -26,7 +26,7 @@ record IntegerCodec(int width) implements PlainCodec {
     int at = out.size();
     for (int i = 0; i < count; i++, at += width) {
       long offset = (long) selection.position(i) * arrowWidth;
-      ByteSink.putLong(plain, at, longs ? data.getLong(offset) : data.getInt(offset));
+      ByteSink.putLong(plain, at, width == Long.BYTES ? data.getLong(offset) : data.getInt(offset));
     }
     out.resize(at);
   }

@@ -91,9 +91,9 @@ final class Shredder {
     return switch (type.typeId()) {
       case BOOLEAN -> actual == MinorType.BIT;
       case INTEGER -> actual == MinorType.INT;
-      case LONG -> actual == MinorType.BIGINT || actual == MinorType.INT;
+      case LONG -> actual == MinorType.BIGINT;
       case FLOAT -> actual == MinorType.FLOAT4;
-      case DOUBLE -> actual == MinorType.FLOAT8 || actual == MinorType.FLOAT4;
+      case DOUBLE -> actual == MinorType.FLOAT8;
       case BINARY -> actual == MinorType.VARBINARY;
       case TIME -> actual == MinorType.TIMEMICRO;
       case STRING -> actual == MinorType.VARCHAR;

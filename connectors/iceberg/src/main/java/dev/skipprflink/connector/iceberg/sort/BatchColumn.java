@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.job.batch.ArrowSchemas;
 import dev.skipprflink.job.schema.Column;
-import dev.skipprflink.job.schema.ColumnType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +19,6 @@ public final class BatchColumn {
   /** The records that lead to the column, and then the column; none if the batch lacks it. */
   private final FieldVector[] path;
 
-  private final List<Column> columns;
-
   public BatchColumn(List<Column> columns, List<FieldVector> batch) {
     List<FieldVector> found = new ArrayList<>();
     List<FieldVector> level = batch;
@@ -35,17 +32,6 @@ public final class BatchColumn {
       level = vector.getChildrenFromFields();
     }
     path = found.toArray(FieldVector[]::new);
-    this.columns = columns;
-  }
-
-  /** A value of a column that has since been given this type. */
-  public static Object widen(Object value, ColumnType type) {
-    if (value instanceof Integer number && type.equals(ColumnType.LONG)) {
-      return number.longValue();
-    } else if (value instanceof Float number && type.equals(ColumnType.DOUBLE)) {
-      return number.doubleValue();
-    }
-    return value;
   }
 
   public boolean isNull(int row) {
@@ -79,6 +65,6 @@ public final class BatchColumn {
     } else if (vector instanceof VarBinaryVector bytes) {
       return ByteBuffer.wrap(bytes.get(row));
     }
-    return widen(vector.getObject(row), columns.get(columns.size() - 1).type());
+    return vector.getObject(row);
   }
 }

@@ -12,8 +12,6 @@ import java.util.Map;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.Float4Vector;
-import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.types.Types;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -32,13 +30,6 @@ final class Lane {
     ARRAY
   }
 
-  private static final Map<Types.MinorType, Types.MinorType> WIDER =
-      Map.of(
-          Types.MinorType.INT,
-          Types.MinorType.BIGINT,
-          Types.MinorType.FLOAT4,
-          Types.MinorType.FLOAT8);
-
   private final Field field;
   private final Layout layout;
   private final int width;
@@ -50,9 +41,6 @@ final class Lane {
 
   private ByteBuffer offsetsIn;
   private ByteBuffer dataIn;
-
-  /** The vector being packed, if it is from before the column was widened. */
-  private FieldVector narrowIn;
 
   private final BitSet validityOut = new BitSet();
   private final BitSet bitsOut = new BitSet();
@@ -94,9 +82,7 @@ final class Lane {
     if (vector == null) {
       return;
     }
-    Types.MinorType type = Types.getMinorTypeForArrowType(field.getType());
-    narrowIn = WIDER.get(vector.getMinorType()) == type ? vector : null;
-    if (vector.getMinorType() != type && narrowIn == null) {
+    if (vector.getMinorType() != Types.getMinorTypeForArrowType(field.getType())) {
       throw new IllegalStateException("a batch has " + vector.getField() + " for " + field);
     }
     validityIn = view(vector.getValidityBuffer());
@@ -118,23 +104,13 @@ final class Lane {
     }
     switch (layout) {
       case BIT -> row.room(1).put(bit(dataIn, index));
-      case FIXED -> packFixed(index, row);
+      case FIXED -> row.append(dataIn, index * width, width);
       case RECORD -> {
         for (Lane child : children) {
           child.pack(index, row);
         }
       }
       case VARIABLE, ARRAY -> packSpan(index, row);
-    }
-  }
-
-  private void packFixed(int index, GrowingBuffer row) {
-    if (narrowIn == null) {
-      row.append(dataIn, index * width, width);
-    } else if (narrowIn instanceof IntVector ints) {
-      row.room(width).putLong(ints.get(index));
-    } else {
-      row.room(width).putDouble(((Float4Vector) narrowIn).get(index));
     }
   }
 

@@ -7,7 +7,6 @@ import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
-import org.apache.arrow.vector.IntVector;
 
 /**
  * Writes values so that their bytes, compared unsigned, sort as Iceberg sorts the values: nulls
@@ -29,9 +28,6 @@ final class SortKeys {
       writeDouble(doubles.get(row), key);
     } else if (vector instanceof Float4Vector floats) {
       writeDouble(floats.get(row), key);
-    } else if (vector instanceof IntVector ints) {
-      // As a long, which the column may be in later batches.
-      key.room(Long.BYTES).putLong(Long.reverseBytes(ints.get(row) ^ Long.MIN_VALUE));
     } else if (vector instanceof BaseVariableWidthVector bytes) {
       writeBytes(bytes.get(row), key);
     } else {

@@ -77,10 +77,6 @@ final class Batches {
       return elements.stream()
           .map(element -> widen(element, type.asListType().elementType()))
           .toList();
-    } else if (value instanceof Integer number && type instanceof Types.LongType) {
-      return number.longValue();
-    } else if (value instanceof Float number && type instanceof Types.DoubleType) {
-      return number.doubleValue();
     }
     return value;
   }

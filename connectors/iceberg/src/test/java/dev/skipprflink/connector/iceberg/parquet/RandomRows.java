@@ -55,7 +55,7 @@ final class RandomRows {
     return new Schema(fields(2 + random.nextInt(8), 0));
   }
 
-  /** The schema as it might have been earlier: with fewer fields, and narrower numbers. */
+  /** The schema as it might have been earlier: without some of its fields, at any depth. */
   Schema older(Schema schema) {
     return new Schema(older(schema.asStruct()).asStructType().fields());
   }
@@ -115,11 +115,7 @@ final class RandomRows {
       }
       return Types.StructType.of(kept);
     }
-    return switch (type.typeId()) {
-      case LONG -> pick(List.of(type, Types.IntegerType.get()));
-      case DOUBLE -> pick(List.of(type, Types.FloatType.get()));
-      default -> type;
-    };
+    return type;
   }
 
   private Object nullable(Types.NestedField field, Map<Integer, Double> nullShares, int variety) {
