@@ -1,7 +1,9 @@
 package dev.skipprflink.connector.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.connector.FileKeys;
 import dev.skipprflink.job.connector.PipelineId;
@@ -18,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
@@ -211,6 +214,24 @@ class PartitionsTest {
 
     assertThat(files()).containsExactly(" [1]", "r_trunc_1=E [2]", "r_trunc_1=U [3]");
     assertThat(tasks()).extracting(task -> task.spec().specId()).containsExactlyInAnyOrder(0, 1, 1);
+  }
+
+  @Test
+  void tooManyPartitionsAreRefusedBeforeAnyFileUntilTheKeysChange() {
+    String[] lines =
+        IntStream.rangeClosed(0, Partitions.MAX_PER_PART)
+            .mapToObj(n -> "{'n':" + n + "}")
+            .toArray(String[]::new);
+    keys("n", "", "", "", "");
+
+    assertThatThrownBy(() -> deliver(lines))
+        .isInstanceOf(SkipprException.class)
+        .hasMessageContaining("more than 50000 partitions of n");
+    assertThat(dir.resolve("lake/raw/t/data")).doesNotExist();
+
+    keys("", "", "", "", "");
+    deliver(lines);
+    assertThat(tasks()).map(task -> task.file().recordCount()).containsExactly(50_001L);
   }
 
   @Test
