@@ -143,12 +143,15 @@ public final class FlinkQuery {
         && new Items(outline).after(index).size() > MAX_IN_LIST;
   }
 
-  /** Two strings join only across a line break, and two quoted names must not touch. */
+  /** Two strings join only across a line break, and two names must not touch. */
   private String gapBefore(int index) {
     int from = tokens.get(index - 1).end();
     int to = tokens.get(index).start();
     String gap = from <= to ? typed.substring(from, to) : " "; // A group key may be a copy.
-    if (gap.isEmpty() && !(outline.isName(index - 1) && outline.isName(index))) {
+    boolean wasColons = tokens.get(index).isName() && typed.charAt(to) == ':';
+    if (gap.isEmpty()
+        && !wasColons
+        && !(tokens.get(index - 1).isName() && tokens.get(index).isName())) {
       return "";
     }
     return gap.contains("\n") ? "\n" : " ";

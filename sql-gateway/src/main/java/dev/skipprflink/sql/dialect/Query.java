@@ -13,6 +13,9 @@ public final class Query {
 
     /** The fields at any depth, as dotted paths, of the tables that were resolved. */
     List<String> fieldPaths();
+
+    /** Whether those tables have fields of this name, at any depth, and all are timestamps. */
+    boolean isTimestamp(String name);
   }
 
   private final String sql;
@@ -20,7 +23,7 @@ public final class Query {
 
   Query(String sql, List<Token> tokens) {
     this.sql = sql;
-    this.tokens = List.copyOf(tokens);
+    this.tokens = Spellings.asFlink(tokens);
   }
 
   /** Resolves the query's tables, and spells it for Flink's parser. */
@@ -28,7 +31,8 @@ public final class Query {
     // The tables come first, because their columns decide how some words are read.
     resolve(new Outline(tokens, word -> false), tables);
     FieldNames fields = new FieldNames(tables.fieldPaths());
-    List<Token> expanded = new GroupKeys(new Outline(tokens, fields::contains), fields).expand();
+    List<Token> timed = new IsoTimes(tokens, tables::isTimestamp).asFlink();
+    List<Token> expanded = new GroupKeys(new Outline(timed, fields::contains), fields).expand();
     Outline outline = new Outline(expanded, fields::contains);
     return new FlinkQuery(sql, outline, resolve(outline, tables), fields);
   }

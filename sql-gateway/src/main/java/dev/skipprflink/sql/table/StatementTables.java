@@ -3,6 +3,8 @@ package dev.skipprflink.sql.table;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.sql.dialect.Query;
 import dev.skipprflink.sql.dialect.TableName;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The tables of one statement. Each is pinned once, so a self-join sees one state of it. */
 public final class StatementTables implements Query.Tables, AutoCloseable {
@@ -57,6 +60,23 @@ public final class StatementTables implements Query.Tables, AutoCloseable {
         .flatMap(table -> table.schema().fieldPaths().values().stream())
         .distinct()
         .toList();
+  }
+
+  @Override
+  public boolean isTimestamp(String name) {
+    List<ColumnType> types =
+        pinned.values().stream()
+            .flatMap(table -> fields(table.schema().columns()))
+            .filter(field -> field.name().equalsIgnoreCase(name))
+            .map(Column::type)
+            .toList();
+    return !types.isEmpty()
+        && Set.of(ColumnType.TIMESTAMP, ColumnType.TIMESTAMPTZ).containsAll(types);
+  }
+
+  private static Stream<Column> fields(List<Column> columns) {
+    return columns.stream()
+        .flatMap(column -> Stream.concat(Stream.of(column), fields(column.children())));
   }
 
   /** The stored spelling of a table's name. Throws if the pipeline has no such table. */

@@ -29,12 +29,40 @@ class QueryTest {
     public List<String> fieldPaths() {
       return List.of("id", "date", "pi", "when", "values", "props", "props.magType", "MAGTYPE");
     }
+
+    @Override
+    public boolean isTimestamp(String name) {
+      return name.equals("seen");
+    }
   }
 
   private final Tables tables = new Tables();
 
   private FlinkQuery translate(String sql) {
     return ((Statement.Select) Statement.parse(sql)).query().translate(tables);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '^',
+      textBlock =
+          """
+  -1::text::int64 + t.date[1].x::float64 => -CAST(CAST(1 AS STRING) AS BIGINT) + CAST(t.date[1].x AS DOUBLE)
+  (a + b)::numeric, not(f(x))::bool => CAST((a + b) AS numeric(38,10)), not CAST((f(x)) AS BOOLEAN)
+  sum(x) over (order by y)::double precision z => CAST(sum(x) over (order by y) AS double precision) z
+  case when a then b::long end::decimal(5, 2) => CAST(case when a then CAST(b AS BIGINT) end AS decimal(5, 2))
+  try_cast(x as utf8) as text, x::timestamp with time zone => try_cast(x as STRING) as text, CAST(x AS timestamp with LOCAL time zone)
+  a || f(b) not ilike '%' || c::text and d => LOWER(a || f(b)) not LIKE LOWER('%' || CAST(c AS STRING)) and d
+  ilike, a as ilike from t => ilike, a as ilike from t.t
+  seen >= '2031-03-09T10:00:00.5+01:00', id = '2031-03-09T10:00:00Z' => seen >= '2031-03-09 09:00:00.5', id = '2031-03-09T10:00:00Z'
+  seen between '2031-03-09T10:00Z' and '2031-03-09T11:00:00' => seen between '2031-03-09 10:00:00' and '2031-03-09 11:00:00'
+  1, '2031-03-09T10:00:00Z' < t.seen, '2031-03-09T10:00:00Z'::timestamptz => 1, '2031-03-09 10:00:00' < t.seen, CAST('2031-03-09 10:00:00' AS TIMESTAMP_LTZ)
+  id as seen, seen = '2031-03-09T10:00:00Z' => id as seen, seen = '2031-03-09T10:00:00Z'
+  """)
+  void respellsWhatFlinkLacks(String typed, String expected) {
+    assertThat(translate("SELECT " + typed).text().replace("`", ""))
+        .isEqualToIgnoringWhitespace("SELECT " + expected);
   }
 
   /** Each case is what Flink must get. It is typed without the backticks. */

@@ -138,7 +138,11 @@ final class Arithmetic {
                 .isPresent();
     RexNode start =
         Rex.kind(time) == SqlTypeName.DATE && !wholeDays ? Casts.cast(time, Rex.TIMESTAMP) : time;
-    return Rex.call(start.getType(), OPERATORS.get(symbol), start, interval);
+    return Rex.invoke(
+        start.getType(),
+        Times.class,
+        "inRange",
+        Rex.call(start.getType(), OPERATORS.get(symbol), start, interval));
   }
 
   private static boolean isNumberOrNull(RexNode value) {

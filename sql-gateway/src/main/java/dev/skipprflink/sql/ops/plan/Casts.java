@@ -90,7 +90,7 @@ final class Casts {
       case DATE ->
           constant
               .map(Times::parseDate)
-              .map(day -> Rex.invoke(to, Times.class, "plusDays", Rex.integer(day), Rex.whole(0)))
+              .map(day -> Rex.invoke(to, Times.class, "inRange", Rex.integer(day)))
               .orElseGet(() -> Rex.invoke(to, Times.class, "parseDate", text));
       case TIME -> {
         constant.ifPresent(Times::parseTime);

@@ -1,10 +1,13 @@
 package dev.skipprflink.sql.ops.plan;
 
+import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.sql.ops.runtime.Numbers;
 import dev.skipprflink.sql.ops.runtime.Texts;
 import dev.skipprflink.sql.ops.syntax.Fault;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +21,9 @@ import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 
 /** Gives each {@link Expr.Call} its meaning: that of {@link Signatures}, or else Flink's. */
 final class Functions {
+  /** In Flink these need a stream, or mean something else than in DataFusion. */
+  private static final Set<String> WITHHELD = Set.of("proctime", "encode", "decode");
+
   private Functions() {}
 
   /** Refuses what no schema could make right. */
@@ -26,9 +32,11 @@ final class Functions {
       return;
     }
     List<SqlOperator> found = FlinkFunctions.named(name);
-    if (found.isEmpty()) {
+    if (found.isEmpty() || WITHHELD.contains(name)) {
       List<String> known =
-          Stream.concat(Signatures.names().stream(), FlinkFunctions.names().stream()).toList();
+          Stream.concat(Signatures.names().stream(), FlinkFunctions.names().stream())
+              .filter(other -> !other.equals(name) && !WITHHELD.contains(other))
+              .toList();
       throw new Misuse("There is no function " + name + "." + Fault.suggestion(name, known));
     }
     if (found.stream().anyMatch(SqlOperator::isAggregator)) {
@@ -59,6 +67,15 @@ final class Functions {
       case "octet_length" -> Rex.invoke(Rex.LONG, Texts.class, "octetLength", all);
       case "ascii" -> Rex.invoke(Rex.LONG, Texts.class, name, all);
       case "chr", "upper", "lower" -> Rex.invoke(Rex.TEXT, Texts.class, name, all);
+      case "lpad", "rpad" ->
+          Rex.invoke(
+              Rex.TEXT,
+              Texts.class,
+              "pad",
+              first,
+              all[1],
+              all.length > 2 ? all[2] : Rex.literal(" "),
+              Rex.literal(name.equals("lpad")));
       case "split_part" -> Rex.invoke(Rex.TEXT, Texts.class, "splitPart", all);
       case "concat" ->
           apply(
@@ -81,14 +98,12 @@ final class Functions {
               ? Rex.invoke(Rex.LONG, Numbers.class, "abs", all)
               : FlinkFunctions.call("ABS($1)", arguments);
       case "round", "trunc", "truncate" ->
-          Rex.strict(
-              List.of(first, all.length > 1 ? all[1] : Rex.integer(0)),
-              "the result does not fit in its type",
-              values ->
-                  FlinkFunctions.call(
-                      name.equals("round") ? "ROUND($1, $2)" : "TRUNCATE($1, $2)", values));
+          rounded(
+              name.equals("round") ? "ROUND($1, $2)" : "TRUNCATE($1, $2)",
+              first,
+              all.length > 1 ? digits(all[1]) : Rex.integer(0));
       case "mod" -> Arithmetic.apply("%", first, all[1]);
-      case "isnan" -> Rex.invoke(Rex.BOOLEAN, Numbers.class, "isNan", all);
+      case "isnan" -> Rex.invoke(Rex.BOOLEAN, Double.class, "isNaN", all);
       case "coalesce", "nvl", "ifnull" -> coalesce(Types.alternatives(arguments));
       case "greatest", "least" ->
           Types.comparable(arguments).stream()
@@ -135,6 +150,38 @@ final class Functions {
     if (!holds) {
       throw new Misuse(rule + ", but this is of the type " + Types.name(value.getType()) + ".");
     }
+  }
+
+  /** Flink would wrap a long around, fail on NaN, and give null for a decimal that overflows. */
+  private static RexNode rounded(String template, RexNode number, RexNode digits) {
+    if (Rex.kind(number) == SqlTypeName.BIGINT) {
+      return Casts.cast(
+          rounded(
+              template,
+              Casts.cast(number, Rex.type(ColumnType.decimal(ColumnType.MAX_PRECISION, 0))),
+              digits),
+          Rex.LONG);
+    }
+    if (Rex.kind(number) == SqlTypeName.DECIMAL) {
+      return Rex.strict(
+          List.of(number, digits),
+          "the result does not fit in a decimal",
+          values -> FlinkFunctions.call(template, values));
+    }
+    return Rex.with(
+        number,
+        value ->
+            Rex.choose(
+                Rex.invoke(Rex.BOOLEAN, Double.class, "isFinite", value),
+                FlinkFunctions.call(template, List.of(value, digits)),
+                value));
+  }
+
+  /** A literal stays one, since it decides the scale of a decimal. */
+  private static RexNode digits(RexNode count) {
+    return Rex.constant(count, BigDecimal.class)
+        .map(literal -> Rex.integer(Numbers.digits(literal.intValue())))
+        .orElseGet(() -> Rex.invoke(Rex.INT, Numbers.class, "digits", count));
   }
 
   /** Later values are evaluated only for the rows that need them. */

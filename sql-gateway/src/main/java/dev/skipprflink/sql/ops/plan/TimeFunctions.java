@@ -44,7 +44,7 @@ final class TimeFunctions {
               all[1]);
       case "to_unixtime" -> Rex.invoke(Rex.LONG, Times.class, "epochSeconds", all);
       case "make_date" -> Rex.invoke(Rex.DATE, Times.class, "makeDate", all);
-      case "date_format" ->
+      case "date_format", "to_char" ->
           Rex.invoke(Rex.TEXT, TimePatterns.class, "format", all[0], pattern(all[1]));
       case "timestampadd" ->
           Rex.invoke(

@@ -50,8 +50,11 @@ public final class Numbers {
     return value < 0 ? multiply(value, -1) : value;
   }
 
-  public static boolean isNan(double value) {
-    return Double.isNaN(value);
+  public static int digits(int count) {
+    if (count < -MAX_EXPONENT || count > MAX_EXPONENT) {
+      throw new RowFailure("no number can be rounded to " + count + " digits");
+    }
+    return count;
   }
 
   public static int toInt(long value) {

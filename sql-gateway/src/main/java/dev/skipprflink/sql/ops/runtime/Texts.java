@@ -76,6 +76,20 @@ public final class Texts {
     return StringData.fromString(Character.toString(code));
   }
 
+  /** Counts characters, where Flink's counts halves of those beyond the first 65,536. */
+  public static StringData pad(StringData text, int size, StringData padding, boolean left) {
+    int[] characters = text.toString().codePoints().limit(size).toArray();
+    int[] fill = padding.toString().codePoints().toArray();
+    StringBuilder added = new StringBuilder();
+    for (int i = 0; fill.length > 0 && i < size - characters.length; i++) {
+      added.appendCodePoint(fill[i % fill.length]);
+    }
+    return StringData.fromString(
+        added
+            .insert(left ? added.length() : 0, new String(characters, 0, characters.length))
+            .toString());
+  }
+
   public static StringData splitPart(StringData text, StringData delimiter, int position) {
     if (position == 0) {
       throw new RowFailure("split_part counts from 1, or from -1 at the end");

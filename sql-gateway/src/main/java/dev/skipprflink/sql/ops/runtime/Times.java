@@ -67,6 +67,15 @@ public final class Times {
     return time;
   }
 
+  public static TimestampData inRange(TimestampData time) {
+    toDate(time);
+    return time;
+  }
+
+  public static int inRange(int date) {
+    return day(date);
+  }
+
   public static TimestampData now() {
     return TimestampData.fromInstant(Instant.now().truncatedTo(ChronoUnit.MICROS));
   }
@@ -173,7 +182,8 @@ public final class Times {
   }
 
   public static TimestampData plus(int unit, int count, TimestampData time) {
-    return TimestampData.fromLocalDateTime(time.toLocalDateTime().plus(count, UNITS[unit].length));
+    return inRange(
+        TimestampData.fromLocalDateTime(time.toLocalDateTime().plus(count, UNITS[unit].length)));
   }
 
   public static long between(int unit, TimestampData from, TimestampData to) {

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 /** Reads {@code INTERVAL '1 day 2 hours'} and {@code INTERVAL '1' DAY}. */
 final class Intervals {
   private static final Pattern AMOUNT = Pattern.compile("\\s*([+-]?\\d{1,8})\\s*([a-zA-Z]+)\\s*");
+  private static final int MAX_YEARS = 10_000;
   private static final Map<String, Integer> MONTHS = Map.of("YEAR", 12, "QUARTER", 3, "MONTH", 1);
   private static final Map<String, ChronoUnit> FIXED =
       Map.of(
@@ -38,7 +39,7 @@ final class Intervals {
     if (isUnit(singular(tokens.peek().syntax()))) {
       text += " " + tokens.take().text();
     }
-    int months = 0;
+    long months = 0;
     Duration fixed = Duration.ZERO;
     Matcher amount = AMOUNT.matcher(text);
     int read = 0;
@@ -49,7 +50,7 @@ final class Intervals {
             at,
             "An interval is a whole number of years, months, weeks, days, hours, minutes, seconds or milliseconds, as in INTERVAL '36 hours'.");
       }
-      int count = Integer.parseInt(amount.group(1));
+      long count = Long.parseLong(amount.group(1));
       if (MONTHS.containsKey(unit)) {
         months += count * MONTHS.get(unit);
       } else {
@@ -60,7 +61,10 @@ final class Intervals {
     if (months != 0 && !fixed.isZero()) {
       throw new Fault(at, "Write months and years in one interval, and shorter units in another.");
     }
-    return new Expr.Literal(months != 0 ? Period.ofMonths(months) : fixed, at);
+    if (Math.abs(months) / 12 + Math.abs(fixed.toDays()) / 366 > MAX_YEARS) {
+      throw new Fault(at, "An interval is at most " + MAX_YEARS + " years long.");
+    }
+    return new Expr.Literal(months != 0 ? Period.ofMonths((int) months) : fixed, at);
   }
 
   private static boolean isUnit(String word) {

@@ -2,30 +2,13 @@ package dev.skipprflink.sql.ops.syntax;
 
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.sql.dialect.Token;
-import java.util.LinkedHashMap;
+import dev.skipprflink.sql.dialect.TypeAliases;
 import java.util.Locale;
-import java.util.Map;
 
-/** The names of types in SQL, Arrow and DataFusion. */
+/** Reads a type: one of the {@link TypeAliases}, and its parameters. */
 public final class TypeNames {
-  private static final ColumnType PLAIN_DECIMAL = ColumnType.decimal(38, 10);
-  private static final int MICROSECOND_DIGITS = 6;
-  private static final Map<String, ColumnType> TYPES = new LinkedHashMap<>();
 
-  static {
-    name(ColumnType.BOOLEAN, "boolean bool");
-    name(ColumnType.LONG, "long bigint int64 int8");
-    name(ColumnType.INT, "int integer int32 int4 int16 int2 smallint tinyint");
-    name(ColumnType.DOUBLE, "double float64 float8");
-    name(ColumnType.FLOAT, "float real float32 float4");
-    name(PLAIN_DECIMAL, "decimal numeric dec decimal128");
-    name(ColumnType.STRING, "string text varchar char character utf8 largeutf8 utf8view");
-    name(ColumnType.BINARY, "binary bytes bytea varbinary largebinary");
-    name(ColumnType.DATE, "date date32 date64");
-    name(ColumnType.TIME, "time time64");
-    name(ColumnType.TIMESTAMP, "timestamp datetime");
-    name(ColumnType.TIMESTAMPTZ, "timestamptz timestamp_ltz");
-  }
+  private static final int MICROSECOND_DIGITS = 6;
 
   private TypeNames() {}
 
@@ -38,15 +21,15 @@ public final class TypeNames {
   }
 
   static boolean isType(Token token) {
-    return TYPES.containsKey(token.syntax().toLowerCase(Locale.ROOT));
+    return TypeAliases.type(token.syntax()).isPresent();
   }
 
   static ColumnType read(Tokens tokens) {
     Token word = tokens.expect(Token.Kind.WORD, "the name of a type");
     String name = word.text().toLowerCase(Locale.ROOT);
-    ColumnType type = TYPES.get(name);
+    ColumnType type = TypeAliases.type(name).orElse(null);
     if (type == null) {
-      String nearest = Fault.suggestion(name, TYPES.keySet());
+      String nearest = Fault.suggestion(name, TypeAliases.names());
       throw new Fault(
           word.start(),
           "There is no type "
@@ -121,11 +104,5 @@ public final class TypeNames {
       throw tokens.unexpected("a whole number");
     }
     return Integer.parseInt(tokens.take().text());
-  }
-
-  private static void name(ColumnType type, String names) {
-    for (String name : names.split(" ", -1)) {
-      TYPES.put(name, type);
-    }
   }
 }
