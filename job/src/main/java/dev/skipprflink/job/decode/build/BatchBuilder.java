@@ -3,6 +3,7 @@ package dev.skipprflink.job.decode.build;
 import dev.skipprflink.job.batch.ArrowSchemas;
 import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.decode.rules.Cell;
+import dev.skipprflink.job.decode.rules.Limits;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,16 @@ public final class BatchBuilder {
   private static final int FULL_BYTES = 4 << 20;
   private static final int FULL_CELLS = 2_000_000;
 
+  /**
+   * Each batch has a cost for each column. So a wide table's batches grow with its width, or the
+   * time would grow with the square of it.
+   */
+  private static final long FULL_BYTES_PER_COLUMN = 4 << 10;
+
+  private static final long FULL_CELLS_PER_COLUMN = 512;
+
+  private final long fullBytes;
+  private final long fullCells;
   private final String table;
   private final Schema schema;
   private final RecordBuilder columns;
@@ -30,6 +41,9 @@ public final class BatchBuilder {
   private long cells;
 
   public BatchBuilder(String table, TableSchema schema, Consumer<RowBatch> out) {
+    int width = Math.min(schema.lastId(), Limits.MAX_COLUMNS);
+    this.fullBytes = Math.max(FULL_BYTES, width * FULL_BYTES_PER_COLUMN);
+    this.fullCells = Math.max(FULL_CELLS, width * FULL_CELLS_PER_COLUMN);
     this.table = table;
     this.schema = ArrowSchemas.toArrow(schema);
     this.columns = new RecordBuilder(schema.columns());
@@ -65,7 +79,7 @@ public final class BatchBuilder {
    * Counts the row whose values were just set.
    *
    * @param rowBytes its size in the input
-   * @param rowCells its size as {@link dev.skipprflink.job.decode.rules.Limits#MAX_CELLS} counts
+   * @param rowCells its size as {@link Limits#MAX_CELLS} counts
    */
   public void endRow(long rowBytes, long rowCells) {
     if (!constants.isEmpty()) {
@@ -78,7 +92,7 @@ public final class BatchBuilder {
     rows++;
     bytes += rowBytes;
     cells += rowCells;
-    if (rows >= FULL_ROWS || bytes >= FULL_BYTES || cells >= FULL_CELLS) {
+    if (rows >= FULL_ROWS || bytes >= fullBytes || cells >= fullCells) {
       flush();
     }
   }

@@ -25,6 +25,9 @@ public final class RowSorter implements AutoCloseable {
   private static final int BATCH_ROWS = 16_384;
   private static final int BATCH_BYTES = 4 << 20;
 
+  /** A batch has a cost for each column, so a wide table's are larger. */
+  private static final long BATCH_BYTES_PER_COLUMN = 2 << 10;
+
   /** Where sorted rows go. A group's batches follow each other. */
   public interface Output {
     /** The batch is valid during the call. */
@@ -98,7 +101,8 @@ public final class RowSorter implements AutoCloseable {
   private void unpack(ByteBuffer record, Output out) {
     int key = record.position() + SortBuffer.HEADER_BYTES;
     int group = Integer.reverseBytes(record.getInt(key));
-    if (group != batchGroup || batchRows >= BATCH_ROWS || batchBytes >= BATCH_BYTES) {
+    long fullBytes = Math.max(BATCH_BYTES, lanes.length * BATCH_BYTES_PER_COLUMN);
+    if (group != batchGroup || batchRows >= BATCH_ROWS || batchBytes >= fullBytes) {
       endBatch(out);
     }
     batchGroup = group;
