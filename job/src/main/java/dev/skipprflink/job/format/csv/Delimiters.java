@@ -9,7 +9,7 @@ import java.util.Optional;
 /** Finds the delimiter that makes the most regular table of a file's first rows. */
 public final class Delimiters {
   /** Text and numbers often hold commas, so a comma loses a tie. */
-  private static final String CANDIDATES = "\t;|,";
+  private static final List<Character> CANDIDATES = List.of('\t', ';', '|', ',');
 
   private static final int ROWS = 100;
 
@@ -18,7 +18,7 @@ public final class Delimiters {
   /** Empty if none of them splits any row. */
   public static Optional<Character> detect(Head head) {
     List<Character> present = new ArrayList<>();
-    for (char candidate : CANDIDATES.toCharArray()) {
+    for (char candidate : CANDIDATES) {
       if (head.contains(candidate)) {
         present.add(candidate);
       }
@@ -46,7 +46,7 @@ public final class Delimiters {
   public static char unused(Head head) {
     char best = ',';
     long fewest = Long.MAX_VALUE;
-    for (char candidate : ",;\t|".toCharArray()) {
+    for (char candidate : List.of(',', ';', '\t', '|')) {
       long cut =
           head.contains(candidate)
               ? head.rows(candidate, Integer.MAX_VALUE).stream()
