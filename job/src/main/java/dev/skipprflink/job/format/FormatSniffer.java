@@ -77,7 +77,8 @@ record FormatSniffer(byte[] bytes, boolean whole, boolean enough) {
     if (opens || !declared.isEmpty() || isJsonName(extension)) {
       return json(first, LINES_NAMES.contains(extension) || declared.equals("jsonl"), options);
     }
-    if (2 * objectLines() >= Math.max(1, lineCount())) {
+    // Prose may quote some JSON, but a stream that has any is meant to be read.
+if (objectLines() > 0 && (name.isEmpty() || 2 * objectLines() >= lineCount())) {
       return new Format.JsonLines();
     }
     return csv(name, options, text, !options.delimiter().isEmpty());

@@ -96,9 +96,9 @@ class PayloadsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"[1]", "{", "[oops", "\0\0", "{'id':", "oops"})
+  @ValueSource(strings = {"[1]", "{", "[oops", "\0\0", "{'id':", "oops", "a\nb\nc"})
   void aBadFirstLineDoesNotHideTheRest(String first) throws IOException {
-    assertThat(texts(json(first + "\n" + A + "\n"), "")).hasSize(2).endsWith(A);
+    assertThat(texts(json(first + "\n" + A + "\n"), "")).hasSize((int) first.lines().count() + 1).endsWith(A);
   }
 
   @Test
