@@ -75,11 +75,14 @@ record FormatSniffer(byte[] bytes, boolean whole, boolean enough) {
       return new Format.Refused("It is not JSON, CSV or Parquet.");
     }
     if (opens || !declared.isEmpty() || isJsonName(extension)) {
-      return json(first, LINES_NAMES.contains(extension) || declared.equals("jsonl"), options);
+      return json(
+          firstJsonLine(first),
+          LINES_NAMES.contains(extension) || declared.equals("jsonl"),
+          options);
     }
     // Prose may quote some JSON, but a stream that has any is meant to be read.
-if (objectLines() > 0 && (name.isEmpty() || 2 * objectLines() >= lineCount())) {
-      return new Format.JsonLines();
+    if (objectLines() > 0 && (name.isEmpty() || 2 * objectLines() >= lineCount())) {
+      return json(firstJsonLine(first), true, options);
     }
     return csv(name, options, text, !options.delimiter().isEmpty());
   }
@@ -165,13 +168,26 @@ if (objectLines() > 0 && (name.isEmpty() || 2 * objectLines() >= lineCount())) {
     return Bytes.nextNonBlank(bytes, bom ? 3 : 0, bytes.length);
   }
 
+  /** Comments or broken lines above it say nothing of the layout. */
+  private int firstJsonLine(int first) {
+    for (int at = first; at < bytes.length; at = Bytes.nextLineEnd(bytes, at, bytes.length) + 1) {
+      if (bytes[at] == '{' || opensJson(at)) {
+        return at;
+      }
+    }
+    return first;
+  }
+
   /** A log line or a CSV header may start with a bracket too. */
   private boolean opensJson(int first) {
+    if (bytes[first] != '[' && bytes[first] != '{') {
+      return false;
+    }
     int second = Bytes.nextNonBlank(bytes, first + 1, bytes.length);
     if (bytes[first] == '[') {
       return second == bytes.length || bytes[second] == '{' || bytes[second] == ']';
     }
-    return bytes[first] == '{' && (second == bytes.length || "\"'{}".indexOf(bytes[second]) >= 0);
+    return second == bytes.length || "\"'{}".indexOf(bytes[second]) >= 0;
   }
 
   /** A stray NUL is the fault of its line alone. */

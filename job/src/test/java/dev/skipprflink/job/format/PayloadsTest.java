@@ -79,9 +79,18 @@ class PayloadsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "[@,{'a':},#]", "[@,{'a':1,#]", "[@,{'a':'x,'b':2},#]", "[@,{'a':'say 'hi' now'},#]",
-        "[@,{'a':[1,2},#]", "[@,oops,#]", "[\n@,\n{'a':'x},\n#\n]", "[@,{'a':'x\ny'},#]",
-        "[\n  @,\n  {\n    'a': {\n      'b': 1\n  },\n  #\n]", "[\n@,\n{'a':\n#", "@@\n{'a':\n#\n#"
+        "[@,{'a':},#]",
+        "[@,{'a':1,#]",
+        "[@,{'a':'x,'b':2},#]",
+        "[@,{'a':'say 'hi' now'},#]",
+        "[@,{'a':[1,2},#]",
+        "[@,oops,#]",
+        "// a comment\n[\n@,\n#\n]",
+        "[\n@,\n{'a':'x},\n#\n]",
+        "[@,{'a':'x\ny'},#]",
+        "[\n  @,\n  {\n    'a': {\n      'b': 1\n  },\n  #\n]",
+        "[\n@,\n{'a':\n#",
+        "@@\n{'a':\n#\n#"
       })
   void aBrokenElementCostsOnlyItself(String layout) throws IOException {
     List<String> read = texts(json(layout.replace("@", A).replace("#", B)), "");
@@ -98,7 +107,9 @@ class PayloadsTest {
   @ParameterizedTest
   @ValueSource(strings = {"[1]", "{", "[oops", "\0\0", "{'id':", "oops", "a\nb\nc"})
   void aBadFirstLineDoesNotHideTheRest(String first) throws IOException {
-    assertThat(texts(json(first + "\n" + A + "\n"), "")).hasSize((int) first.lines().count() + 1).endsWith(A);
+    assertThat(texts(json(first + "\n" + A + "\n"), ""))
+        .hasSize((int) first.lines().count() + 1)
+        .endsWith(A);
   }
 
   @Test

@@ -8,8 +8,12 @@ import org.apache.flink.api.connector.source.SourceSplit;
 record FileSplit(List<FilePart> parts) implements SourceSplit, Serializable {
   @Override
   public String splitId() {
-    return parts.get(0).key() + "@" + parts.get(0).span().from(); }
+    return parts.get(0).key() + "@" + parts.get(0).span().from();
+  }
 
-/** Flink makes this text for each split, whether or not it logs it. */
-@Override public String toString() { return splitId(); }
+  /** Flink makes this text for each split, whether or not it logs it. */
+  @Override
+  public String toString() {
+    return splitId();
+  }
 }
