@@ -76,7 +76,8 @@ final class DocumentFramer implements Framer {
 
   @Override
   public Optional<Lines> rest(Ending ending) {
-    if (ending != Ending.FINISHED || !isUnfinished()) {
+    boolean hopeless = ending == Ending.QUIET && scanning != null && scanning.isStrayText();
+    if (!hopeless && (ending != Ending.FINISHED || !isUnfinished())) {
       return Optional.empty();
     }
     boolean inRecord = scanning != null && !inEnvelope;

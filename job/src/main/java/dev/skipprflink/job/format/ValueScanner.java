@@ -162,6 +162,11 @@ final class ValueScanner {
     return position == restart ? indent : -1;
   }
 
+  /** Whether it is text outside any document, which no more bytes can make a record. */
+  boolean isStrayText() {
+    return bare && !inList;
+  }
+
   boolean isMultiline() {
     return multiline;
   }

@@ -155,6 +155,14 @@ class FileFormatsTest extends FolderFixture {
   }
 
   @Test
+  void textThatCannotBecomeJsonIsNotWaitedFor() throws IOException {
+    write("a.json", "Not Found");
+
+    assertThat(sync()).containsExactly("Not Found");
+    assertThat(backlog()).isZero();
+  }
+
+  @Test
   void aRewrittenArrayIsReadAsNew() throws IOException {
     write("a.json", "[{\"n\":1}]");
     assertThat(sync()).hasSize(1);
