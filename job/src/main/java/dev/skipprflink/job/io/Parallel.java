@@ -19,8 +19,8 @@ public final class Parallel {
   private Parallel() {}
 
   /**
-   * The step's result for each item, in their order. After a failure no more steps start, and the
-   * earliest item's failure is thrown. No step is still running when this returns or throws.
+   * The step's result for each item, in their order. The earliest item's failure is thrown, and
+   * stops the steps after it. No step is still running when this returns or throws.
    */
   public static <K, V> Map<K, V> map(Collection<K> items, Function<K, V> step) {
     Map<K, V> results = new LinkedHashMap<>();

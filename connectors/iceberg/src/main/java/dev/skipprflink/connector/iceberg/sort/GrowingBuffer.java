@@ -5,6 +5,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A heap buffer that is replaced by a larger one as it fills. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is a whole heap array.
 final class GrowingBuffer {
   private ByteBuffer buffer = ByteBuffer.allocate(0);
 

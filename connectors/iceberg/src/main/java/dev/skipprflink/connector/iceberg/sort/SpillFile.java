@@ -18,6 +18,7 @@ import java.util.PriorityQueue;
 import java.util.function.Consumer;
 
 /** Sorted runs of records in one temporary file, which has no name, so even a kill leaves none. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is a whole heap array.
 final class SpillFile implements Closeable {
   private static final int WINDOW_BYTES = 128 << 10;
 
