@@ -94,7 +94,7 @@ final class Spellings {
     if (start < 0
         || end < 0
         || Words.isStructural(token(operator - 1).syntax())
-        || Words.isStructural(token(word + 1).syntax()) && !token(word + 1).is("CASE")) {
+        || (Words.isStructural(token(word + 1).syntax()) && !token(word + 1).is("CASE"))) {
       return;
     }
     insert(end, token(end - 1), ")");

@@ -62,6 +62,9 @@ final class Columns {
     if (index >= 0 && !slots.get(index).isAbsent()) {
       slots.set(index, slot.named(slots.get(index).name()));
     } else {
+      if (index >= 0) {
+        exact.remove(slots.get(index).name());
+      }
       add(slot);
     }
   }

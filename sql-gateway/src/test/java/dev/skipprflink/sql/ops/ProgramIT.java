@@ -180,6 +180,17 @@ class ProgramIT {
   }
 
   @Test
+  void aDerivedColumnHidesOneOfAnotherNamespace() throws OpsException {
+    Program program =
+        OpsCompiler.load()
+            .compile(
+                List.of(derive("fee", "id"), filter("Fee = 2"), project("Fee")),
+                new TableSchema(PARCELS, 6),
+                List.of(Column.of(1, "Fee", ColumnType.LONG)));
+    assertThat(run(program, PARCELS, ROWS).rows()).hasToString("[[2]]");
+  }
+
+  @Test
   void pointsAtAFault() {
     assertThatThrownBy(() -> parcels(filter("id > 1 AND gramz >= 50")))
         .hasMessage(

@@ -44,7 +44,7 @@ public final class Planner {
 
   private static final Map<Request, Formula> CACHE = new LinkedHashMap<>(16, 0.75f, true);
 
-  private final Map<Expr, RexNode> references = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, RexNode> references = new IdentityHashMap<>();
 
   private Planner(Expr expr, Request request) {
     Iterator<Integer> positions = request.positions().iterator();

@@ -40,7 +40,7 @@ final class TimeFunctions {
               zonedAs(given.get(1)),
               Times.class,
               "truncate",
-              Rex.integer(unit(all[0], Times.Unit.MICROSECOND).ordinal()),
+              code(unit(all[0], Times.Unit.MICROSECOND)),
               all[1]);
       case "to_unixtime" -> Rex.invoke(Rex.LONG, Times.class, "epochSeconds", all);
       case "make_date" -> Rex.invoke(Rex.DATE, Times.class, "makeDate", all);
@@ -51,7 +51,7 @@ final class TimeFunctions {
               zonedAs(given.get(2)),
               Times.class,
               "plus",
-              Rex.integer(unit(all[0], Times.Unit.MICROSECOND).ordinal()),
+              code(unit(all[0], Times.Unit.MICROSECOND)),
               all[1],
               all[2]);
       case "timestampdiff" ->
@@ -59,7 +59,7 @@ final class TimeFunctions {
               Rex.LONG,
               Times.class,
               "between",
-              Rex.integer(unit(all[0], Times.Unit.MICROSECOND).ordinal()),
+              code(unit(all[0], Times.Unit.MICROSECOND)),
               all[1],
               all[2]);
       case "to_date" -> Casts.cast(all.length == 1 ? all[0] : timestamp(name, all), Rex.DATE);
@@ -88,17 +88,18 @@ final class TimeFunctions {
           default -> Times.Unit.MICROSECOND;
         };
     return Rex.invoke(
-        Rex.TIMESTAMP,
-        Times.class,
-        "truncate",
-        Rex.integer(finest.ordinal()),
-        Casts.cast(value, Rex.TIMESTAMP));
+        Rex.TIMESTAMP, Times.class, "truncate", code(finest), Casts.cast(value, Rex.TIMESTAMP));
   }
 
   private static RexNode part(Times.Unit unit, RexNode time) {
     return unit == Times.Unit.EPOCH
         ? Rex.invoke(Rex.DOUBLE, Times.class, "epoch", time)
-        : Rex.invoke(Rex.LONG, Times.class, "part", Rex.integer(unit.ordinal()), time);
+        : Rex.invoke(Rex.LONG, Times.class, "part", code(unit), time);
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Generated code takes no enum, and is never stored.
+  private static RexNode code(Times.Unit unit) {
+    return Rex.integer(unit.ordinal());
   }
 
   private static RelDataType zonedAs(RexNode time) {

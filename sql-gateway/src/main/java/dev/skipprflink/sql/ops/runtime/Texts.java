@@ -135,7 +135,8 @@ public final class Texts {
 
   public static StringData withFlags(StringData regex, StringData flags) {
     String letters = flags.toString().replace("g", "");
-    for (char flag : letters.toCharArray()) {
+    for (int i = 0; i < letters.length(); i++) {
+      char flag = letters.charAt(i);
       if ("ims".indexOf(flag) < 0) {
         throw RowFailure.notA(flag, "one of the flags i, m, s and g");
       }

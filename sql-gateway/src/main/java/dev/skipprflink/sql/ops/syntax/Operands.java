@@ -66,7 +66,7 @@ final class Operands {
     int at = token.start();
     String word = token.syntax();
     Token.Kind next = tokens.peek().kind();
-    if (word.equals("SELECT") || word.equals("EXISTS") && tokens.peek().is("(")) {
+    if (word.equals("SELECT") || (word.equals("EXISTS") && tokens.peek().is("("))) {
       throw new Fault(at, "An op sees one row at a time, so it takes no query or subquery.");
     }
     if (word.equals("CASE")) {
