@@ -143,7 +143,7 @@ class QueryIT {
         "SELECT id # 1 FROM order | Syntax error at line 1, column 11, near #.",
         "SELECT abs(user) FROM order | At line 1, column 8: Cannot apply 'ABS' to arguments of type",
         "SELECT id FROM order FOR SYSTEM_TIME AS OF TIMESTAMP '2031-01-01 00:00:00' | A query sees a table as it is now",
-        "SELECT id FROM order WHERE time > '2031-03-09T00:00:00Z' | Cannot read a date or time",
+        "SELECT id FROM order WHERE time > '9 March 2031' | Cannot read a date or time",
         "SELECT 1 / (id - 1) FROM order | Division by zero.",
         "SELECT CAST(from AS INT) FROM order | Cannot convert a value: For input string: 'a'",
       })
