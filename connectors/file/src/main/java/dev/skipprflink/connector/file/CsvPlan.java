@@ -23,6 +23,7 @@ final class CsvPlan implements FilePlan {
   private final long partBytes;
   private final Deque<Span> unread;
   private Fingerprint last;
+  private FileNote whole;
   private boolean waiting;
 
   CsvPlan(OpenFile file, Format.Csv format, Position position, long partBytes) {
@@ -60,7 +61,7 @@ final class CsvPlan implements FilePlan {
     return waiting;
   }
 
-  /** Past the file's start, a window counts only if each of its lines is plainly a whole row. */
+  /** Past the file's start, a window counts only if none of its lines ends inside quotes. */
   @Override
   public Optional<FilePart> window(Span span) throws IOException {
     if (span.from() <= format.dataStart()) {
@@ -73,17 +74,20 @@ final class CsvPlan implements FilePlan {
     long from = FileBytes.nextLineStart(file.channel(), span.from() - 1, span.to());
     long to = FileBytes.lastLineStart(file.channel(), from, span.to());
     byte[] bytes = FileBytes.read(file.channel(), from, to);
-    int start = 0;
-    for (int end = 1; end <= bytes.length; end++) {
-      if (bytes[end - 1] == '\n') {
-        if (format.layout().endOfRecords(bytes, start, end, false) < end
-            || format.layout().isShort(bytes, start, end)) {
-          return Optional.empty();
-        }
-        start = end;
+    boolean inQuotes = false;
+    for (byte next : bytes) {
+      inQuotes ^= next == '"';
+      if (inQuotes && next == '\n') {
+        return Optional.empty();
       }
     }
-    return from < to ? Optional.of(part(new Span(from, to), from)) : Optional.empty();
+    if (from == to || format.layout().isShort(bytes, 0, bytes.length)) {
+      return Optional.empty();
+    }
+    if (whole == null) {
+      whole = FileNote.of(file.fingerprint(file.size()), FileNote.Kind.CSV, 0);
+    }
+    return Optional.of(file.part(whole, format, new Span(from, to), from));
   }
 
   /** So it is where a last line was read without its newline, and then grew. */

@@ -46,10 +46,6 @@ record Folder(FileListing listing, ReadOptions options, long partBytes, Notices 
     }
     notices.warn(
         "files or folders cannot be read",
-        "Cannot read "
-            + path
-            + ": "
-            + IoFailures.reason(failure)
-            + ". It stays unread until that is mended.");
+        "Cannot read " + path + ": permission denied. It stays unread until that is mended.");
   }
 }
