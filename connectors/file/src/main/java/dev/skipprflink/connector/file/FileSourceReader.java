@@ -1,6 +1,7 @@
 package dev.skipprflink.connector.file;
 
 import dev.skipprflink.job.connector.Chunk;
+import dev.skipprflink.job.flink.JobFailures;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
@@ -31,9 +32,9 @@ final class FileSourceReader
   }
 
   @Override
-  public void close() throws Exception {
+  public void close() {
     shared.abort();
-    super.close();
+    JobFailures.cleanUp(super::close);
     shared.folder.notices().summarise();
   }
 
