@@ -33,6 +33,13 @@
       <artifactId>flink-table-planner_2.12</artifactId>
     </dependency>
     <dependency>
+      <!-- The planner's classes carry its annotations, and javac warns if it cannot find them. -->
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.skipprflink</groupId>
       <artifactId>skippr-flink-conf</artifactId>
       <scope>test</scope>

@@ -28,7 +28,7 @@ class CsvPageTest {
   }
 
   private static void check(String example) {
-    String[] parts = example.split("\\|");
+    String[] parts = example.split("\\|", -1);
     String delimiter = code(parts[2]).get(0);
     String text =
         code(parts[1]).stream()

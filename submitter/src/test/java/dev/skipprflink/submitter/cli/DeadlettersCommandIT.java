@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -36,6 +37,19 @@ class DeadlettersCommandIT extends InFolder {
     assertThat(printedRows("df -p parcels"))
         .containsExactly("[\"1\",\"900\",null]", "[\"2\",\"45\",null]", "[\"3\",null,\"heavy\"]");
     assertThat(printedRows("df --namespace parcels._dl_parcels")).isEmpty();
+  }
+
+  @Test
+  void aCsvRowIsReplayedUnderItsOwnHeaderWithTheSourcesNewKeys() throws IOException {
+    write("scans/tuesday.csv", "grams;id\n45;2\nn/a;3\n");
+    console.run("sync --once");
+    Files.delete(directory.resolve("scans/tuesday.csv"));
+    write("skippr.yml", ONE_PIPELINE.replace("path: scans", "path: scans, null_values: [n/a]"));
+
+    assertThat(console.run("deadletters replay").quietly())
+        .endsWith("1 row landed, 0 failed again\n");
+    assertThat(printedRows("df -p parcels"))
+        .containsExactly("[\"1\",\"900\"]", "[\"2\",\"45\"]", "[\"3\",null]");
   }
 
   @Test

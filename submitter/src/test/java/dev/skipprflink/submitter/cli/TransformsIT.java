@@ -110,6 +110,27 @@ class TransformsIT extends InFolder {
   }
 
   @Test
+  void aNamespaceThatLacksAnOpsColumnsStillLands() throws IOException {
+    write(
+        "scans/monday.jsonl",
+        "{\"t\":\"buy\",\"p\":{\"sum\":2}}\n{\"t\":\"view\",\"p\":{\"page\":\"a\"}}\n{\"t\":\"ping\"}\n");
+    withKeys(
+        "transform: {namespace_fields: t, ops: [{derive: {cents: 'p.sum * 100'}}, {project: [t, cents]}]}");
+    sync();
+
+    assertThat(printedRows("df -p parcels"))
+        .containsExactly("[\"buy\",\"200\"]", "[\"ping\",null]", "[\"view\",null]");
+  }
+
+  @Test
+  void rowsOfWhichAProjectKeepsNothingAreStillCounted() throws IOException {
+    write("scans/monday.jsonl", "{\"t\":\"buy\",\"sum\":2}\n{\"t\":\"ping\"}\n");
+    withKeys("transform: {namespace_fields: t, ops: [{project: [sum]}]}");
+
+    assertThat(sync().get("rows_read").asLong()).isEqualTo(2);
+  }
+
+  @Test
   void anOpThatCannotCompileIsRefusedBeforeARecordIsRead() throws IOException {
     withKeys("transform: {ops: [{filter: 'id >'}]}");
     Outcome doctor = console.run("doctor");

@@ -99,7 +99,7 @@ final class Depot {
     addFile(text);
   }
 
-  private void addFile(CharSequence text) {
+  private synchronized void addFile(CharSequence text) {
     try {
       Path hidden = Files.writeString(directory.resolve("in/.next"), text);
       Files.move(hidden, directory.resolve(String.format(Locale.ROOT, "in/%09d.jsonl", fed)));

@@ -9,6 +9,7 @@ import dev.skipprflink.job.log.Log;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -28,7 +29,7 @@ class ChangingFilesIT {
     TestPipeline test = new TestPipeline(dir);
     append("a.csv.gz", gzip("id\n1\n"));
     append("b.json", "[{\"id\":2},{\"id\":".getBytes(UTF_8));
-    append("c.csv", "id,name\n3,é\n4".getBytes("UTF-16LE"));
+    append("c.csv", "id,name\n3,é\n4".getBytes(StandardCharsets.UTF_16LE));
     append("logo.png", new byte[100]);
     Pipeline pipeline = test.pipeline();
     JobGraph graph =
@@ -39,7 +40,7 @@ class ChangingFilesIT {
       Files.move(dir.resolve("in/a.csv.gz"), dir.resolve("in/moved.csv.gz"));
       append("moved.csv.gz", gzip("10\n"));
       append("b.json", "20}]".getBytes(UTF_8));
-      append("c.csv", "0,x\n".getBytes("UTF-16LE"));
+      append("c.csv", "0,x\n".getBytes(StandardCharsets.UTF_16LE));
       awaitRows(test, job, 6);
     }
 

@@ -4,6 +4,7 @@ import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.RecordSource;
 import dev.skipprflink.job.decode.Lines;
 import dev.skipprflink.job.flink.PullEnumerator;
+import dev.skipprflink.job.format.ReadOptions;
 import dev.skipprflink.job.log.Position;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,6 +30,11 @@ record FileRecordSource(Folder folder, Duration longestPause) implements RecordS
 
   /** A large folder is listed less often, so that listing takes a tenth of the time at most. */
   private static final int PAUSE_PER_LISTING_TIME = 10;
+
+  @Override
+  public ReadOptions options() {
+    return folder.options();
+  }
 
   @Override
   public void sample(Consumer<Lines> sink) {

@@ -6,12 +6,10 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesInput;
 import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
 import org.apache.iceberg.shaded.org.apache.parquet.column.Encoding;
-import org.apache.iceberg.shaded.org.apache.parquet.column.page.DictionaryPage;
-import org.apache.iceberg.shaded.org.apache.parquet.column.page.PageWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.DoubleStatistics;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.FloatStatistics;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
-import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ParquetFileWriter;
 
 /**
  * Makes the pages of one Parquet column. A batch becomes one page, unless it brings the column so
@@ -27,8 +25,6 @@ final class ColumnEncoder {
   /** Cutting a page smaller than this would free no memory. */
   private static final int TINY_PAGE_BYTES = 256;
 
-  private static final int PAGE_OVERHEAD_BYTES = 96;
-
   private final ColumnDescriptor column;
   private final Optional<PlainCodec> codec;
   private final Scratch scratch;
@@ -37,10 +33,10 @@ final class ColumnEncoder {
   private final ByteSink waiting = new ByteSink();
   private final ColumnTotals totals;
 
-  private PageWriter chunk;
+  private ColumnChunk chunk;
   private Optional<ValueDictionary> dictionary = Optional.empty();
   private boolean usingDictionary;
-  private int chunkPages;
+
   private int pageEntries;
   private int pageValues;
 
@@ -58,11 +54,10 @@ final class ColumnEncoder {
     return totals;
   }
 
-  void startChunk(ColumnChunkPageWriteStore rowGroup) {
-    chunk = rowGroup.getPageWriter(column);
+  void startChunk(ZstdPages compressor) {
+    chunk = new ColumnChunk(column, compressor);
     dictionary = codec.flatMap(PlainCodec::newDictionary);
     usingDictionary = dictionary.isPresent();
-    chunkPages = 0;
   }
 
   void write(Entries entries, FieldVector vector) throws IOException {
@@ -97,21 +92,17 @@ final class ColumnEncoder {
     }
   }
 
-  void endChunk() throws IOException {
+  void endChunk(ParquetFileWriter file) throws IOException {
     if (pageEntries > 0) {
-      cutPage(waiting, chunkPages == 0);
+      cutPage(waiting, chunk.isEmpty());
     }
-    if (dictionary.isPresent() && dictionary.get().count() > 0) {
-      ValueDictionary used = dictionary.get();
-      chunk.writeDictionaryPage(
-          new DictionaryPage(used.values().bytes(), used.count(), Encoding.PLAIN));
-    }
+    chunk.writeTo(file, dictionary.filter(used -> used.count() > 0));
+    chunk = null;
     dictionary = Optional.empty();
   }
 
   long memoryBytes() {
-    return chunk.getMemSize()
-        + (long) chunkPages * PAGE_OVERHEAD_BYTES
+    return chunk.memoryBytes()
         + repetitions.size()
         + definitions.size()
         + waiting.capacity()
@@ -121,7 +112,7 @@ final class ColumnEncoder {
   /** Guesses that what is not compressed yet will shrink to a third. */
   long estimatedChunkBytes() {
     long dictionaryBytes = dictionary.isPresent() ? dictionary.get().values().size() : 0;
-    return chunk.getMemSize() + (pageBytes(waiting) + dictionaryBytes) / 3;
+    return chunk.compressedBytes() + (pageBytes(waiting) + dictionaryBytes) / 3;
   }
 
   private boolean isPageDue(ByteSink plain) {
@@ -132,21 +123,18 @@ final class ColumnEncoder {
     return (long) repetitions.size() + definitions.size() + plain.size();
   }
 
-  @SuppressWarnings("deprecation") // The only way to have the library leave out page indexes.
   private void cutPage(ByteSink plain, boolean onlyPage) throws IOException {
     Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
     statistics.incrementNumNulls(pageEntries - pageValues);
     BytesInput values = encodeValues(plain, onlyPage, statistics);
     int nanCount = pageValues == 0 ? 0 : codec.orElseThrow().countNaN(plain);
     totals.add(pageEntries, nanCount, statistics);
-    chunk.writePage(
+    chunk.add(
         BytesInput.concat(repetitions.take(), definitions.take(), values),
         pageEntries,
         forFooter(statistics, nanCount),
-        Encoding.RLE,
-        Encoding.RLE,
         usingDictionary ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
-    chunkPages++;
+
     pageEntries = 0;
     pageValues = 0;
     waiting.release();

@@ -16,8 +16,6 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.parquet.ParquetUtil;
-import org.apache.iceberg.shaded.org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
@@ -52,7 +50,7 @@ public final class ParquetBatchWriter implements Closeable {
   private final PositionOutputStream stream;
 
   private ParquetFileWriter parquet;
-  private ColumnChunkPageWriteStore rowGroup;
+
   private long rowGroupRows;
   private long writtenBytes;
   private long footerBytes;
@@ -100,7 +98,7 @@ public final class ParquetBatchWriter implements Closeable {
     // A failure part of the way through leaves columns of different lengths.
     writable = false;
     try {
-      if (rowGroup == null) {
+      if (rowGroupRows == 0) {
         startRowGroup();
       }
       shredder.write(batch);
@@ -118,7 +116,7 @@ public final class ParquetBatchWriter implements Closeable {
   /** About how large the file would be if it were finished now. */
   public long length() {
     long length = writtenBytes + footerBytes;
-    if (rowGroup != null) {
+    if (rowGroupRows > 0) {
       for (ColumnEncoder column : shredder.columns()) {
         length += column.estimatedChunkBytes();
       }
@@ -131,7 +129,7 @@ public final class ParquetBatchWriter implements Closeable {
     requireWritable();
     writable = false;
     try {
-      if (rowGroup != null) {
+      if (rowGroupRows > 0) {
         endRowGroup();
       }
       parquet().end(Map.of());
@@ -197,24 +195,19 @@ public final class ParquetBatchWriter implements Closeable {
   }
 
   private void startRowGroup() {
-    rowGroup =
-        new ColumnChunkPageWriteStore(
-            compressor, stored, HeapByteBufferAllocator.getInstance(), Integer.MAX_VALUE, true);
+
     for (ColumnEncoder column : shredder.columns()) {
-      column.startChunk(rowGroup);
+      column.startChunk(compressor);
     }
     footerBytes += (long) shredder.columns().size() * FOOTER_BYTES_PER_CHUNK;
   }
 
   private void endRowGroup() throws IOException {
-    for (ColumnEncoder column : shredder.columns()) {
-      column.endChunk();
-    }
     parquet().startBlock(rowGroupRows);
-    rowGroup.flushToFileWriter(parquet);
+    for (ColumnEncoder column : shredder.columns()) {
+      column.endChunk(parquet);
+    }
     parquet.endBlock();
-    rowGroup.close();
-    rowGroup = null;
     rowGroupRows = 0;
     writtenBytes = stream.getPos();
   }

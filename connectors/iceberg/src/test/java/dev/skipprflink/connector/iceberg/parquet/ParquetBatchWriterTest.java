@@ -32,9 +32,11 @@ import org.apache.iceberg.shaded.org.apache.parquet.column.Encoding;
 import org.apache.iceberg.shaded.org.apache.parquet.column.EncodingStats;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.iceberg.shaded.org.apache.parquet.internal.column.columnindex.OffsetIndexBuilder;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -83,6 +85,17 @@ class ParquetBatchWriterTest {
     EncodingStats pages = LibraryFiles.chunks(file).get(0).getEncodingStats();
     assertThat(pages.getNumDataPagesEncodedAs(Encoding.RLE_DICTIONARY)).isEqualTo(8);
     assertThat(readAll(file, LONGS)).isEqualTo(rows);
+  }
+
+  /** Parallel writers that added to this one list would race on it, and never free it. */
+  @Test
+  void noPageIsNotedInTheLibrarysSharedIndex() throws IOException {
+    write(LONGS, rows(LONGS, 100, i -> (long) i), 10);
+
+    assertThat(OffsetIndexBuilder.getNoOpBuilder())
+        .extracting("compressedPageSizes")
+        .asInstanceOf(InstanceOfAssertFactories.COLLECTION)
+        .isEmpty();
   }
 
   @Test
