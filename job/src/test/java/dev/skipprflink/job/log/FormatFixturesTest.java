@@ -2,7 +2,11 @@ package dev.skipprflink.job.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.decode.Deadletter;
+import dev.skipprflink.job.decode.Lines;
+import dev.skipprflink.job.decode.RecordCursor;
 import dev.skipprflink.job.log.store.DiskLogLocation;
 import dev.skipprflink.job.log.store.LogLocation;
 import dev.skipprflink.job.segment.SliceReader;
@@ -62,6 +66,43 @@ class FormatFixturesTest {
 
     new TestWriter(location).commit("t");
     assertThat(Log.open(location).state().table("t").totalRows()).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1/transforms-entries", "v1/transforms-summary"})
+  void namespacesTotalsAndOpenDeadlettersAreKept(String fixture) throws Exception {
+    DiskLogLocation location = copyOf(fixture);
+    LogState state = Log.open(location).state();
+
+    assertThat(state.schemas().namespaces()).isEqualTo(Map.of("[\"Big Box\"]", "big_box"));
+    assertThat(state.schemas().input("big_box").columns())
+        .extracting(column -> column.type().toString())
+        .containsExactly("string", "int", "float", "time", "binary");
+    assertThat(onlyRow(location, "big_box"))
+        .startsWith("Big Box", "7", "1.5", "36930000000")
+        .endsWith("14");
+    assertThat(state.counts()).isEqualTo(new Counts(4, 1));
+    assertThat(
+            state
+                .totals(
+                    new Transform.Aggregate(
+                        "load",
+                        List.of("kind"),
+                        List.of(new Transform.Measure("total", true, "twice"))))
+                .orElseThrow()
+                .rows())
+        .containsExactly(new Totals.Row(List.of("Big Box"), List.of("14")));
+    assertThat(state.positions().get("b.csv.gz").note()).containsEntry("kind", "STREAM");
+
+    List<Commit> open = state.table("_dl_t").openCommits();
+    assertThat(open).hasSize(1);
+    try (SliceReader reader = new SliceReader(location, open.get(0).slices().get(0));
+        RowBatch batch = reader.next().orElseThrow()) {
+      Lines lines = Deadletter.allOf(batch).get(0).lines();
+      RecordCursor record = lines.layout().open(lines, Transform.Reshape.NONE);
+      assertThat(record.next()).isTrue();
+      assertThat(record.parse().toJson()).isEqualTo("{\"kind\":\"Big Box\",\"n\":\"many\"}");
+    }
   }
 
   @Test
