@@ -46,9 +46,11 @@ final class CsvFramer extends LineFramer {
 
   @Override
   boolean isComplete(Ending ending) {
+    byte[] bytes = window.bytes();
     return ending == Ending.QUIET
-        && !layout.endsInOpenQuote(window.bytes(), window.start(), window.end())
-        && !layout.isShort(window.bytes(), window.start(), window.end());
+        && (layout.endsInOpenQuote(bytes, window.start(), window.end())
+            ? layout.isFollowedByRows(bytes, window.start(), window.end())
+            : !layout.isShort(bytes, window.start(), window.end()));
   }
 
   @Override

@@ -20,6 +20,7 @@ final class ProgressEvents implements Events {
   private final Terminal terminal;
   private final boolean live;
   private boolean ingesting = true;
+  private String ifStopped = "; stopped, and the next sync goes on from here";
 
   /** Rates count from the first commit, so that neither starting Flink nor waiting skews them. */
   private Progress first;
@@ -86,6 +87,11 @@ final class ProgressEvents implements Events {
   }
 
   @Override
+  public void inputIsUnrepeatable() {
+    ifStopped = "; stopped";
+  }
+
+  @Override
   public void ingestEnded() {
     ingesting = false;
   }
@@ -140,7 +146,7 @@ final class ProgressEvents implements Events {
             filtered(totals.filtered()),
             count(totals.deadletters(), "deadletter"),
             totals.elapsed().toMillis() / 1000.0,
-            stopped ? "; stopped, and the next sync goes on from here" : ""));
+            stopped ? ifStopped : ""));
     if (totals.deadletters() > 0) {
       terminal.println(deadletterHint(pipeline, totals.deadletters()));
     }

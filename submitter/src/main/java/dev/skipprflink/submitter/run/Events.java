@@ -41,6 +41,9 @@ public interface Events {
   /** Called several times a second. */
   default void progress(Progress progress) {}
 
+  /** What this run does not read, no later one can. */
+  default void inputIsUnrepeatable() {}
+
   default void ingestEnded() {}
 
   /** {@code stopped}: by a signal, so there may be more to read or deliver. */

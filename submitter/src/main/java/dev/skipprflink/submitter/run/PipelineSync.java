@@ -68,6 +68,7 @@ public final class PipelineSync {
     long startNanos = System.nanoTime();
     LOG.info("Syncing pipeline: {}", pipeline.name());
     events.syncStarted();
+    pipeline.source().unrepeatableInput().ifPresent(input -> events.inputIsUnrepeatable());
     log = Log.open(pipeline.log());
     Optional<Map<String, Delivered>> before = checkMarkers();
     new SyncPreparation(pipeline, log, events).run();

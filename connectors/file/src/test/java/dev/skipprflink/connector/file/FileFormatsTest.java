@@ -117,6 +117,14 @@ class FileFormatsTest extends FolderFixture {
     assertThat(backlog()).isZero();
   }
 
+  @Test
+  void wholeRowsAfterAnOpenQuoteDoNotWaitForIt() throws IOException {
+    write("broken.csv", "id,name\n1,\"ab\n2,cd\n".getBytes(UTF_8));
+    write("growing.csv", "id,name\n3,\"first line\nsecond line\n".getBytes(UTF_8));
+
+    assertThat(String.join("\n", sync())).isEqualTo("1,\"ab\n2,cd");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE"})
   void anEndlessRunWaitsALittleForTheLastNewline(String charset) throws IOException {

@@ -59,6 +59,23 @@ public record CsvLayout(
     return cells.awaitsQuote();
   }
 
+  /**
+   * Whether the first record is followed by rows, each with a cell for every name. After an open
+   * quote, that tells a missing quote from a cell that is still being written.
+   */
+  public boolean isFollowedByRows(byte[] bytes, int from, int to) {
+    Cells cells = new Cells(bytes, dialect, 0);
+    boolean any = false;
+    for (int at = cells.split(from, to); at < to; ) {
+      at = cells.split(at, to);
+      if (cells.filled() > 0 && cells.count() != names.size()) {
+        return false;
+      }
+      any |= cells.filled() > 0;
+    }
+    return any && names.size() > 1;
+  }
+
   /** Whether this one record has fewer cells than the header has names. */
   public boolean isShort(byte[] bytes, int from, int to) {
     int named = names.size();
