@@ -5,6 +5,7 @@ import dev.skipprflink.connector.iceberg.IcebergFailures;
 import dev.skipprflink.job.schema.Column;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.iceberg.BaseCombinedScanTask;
@@ -42,7 +43,10 @@ record LakeSplit(Reader reader, FileScanTask task, long leastRows) implements Sp
     Types.NestedField field = struct.field(ReadSchema.name(steps.get(0)));
     int position = struct.fields().indexOf(field);
     if (steps.size() == 1) {
-      return RowData.createFieldGetter(FlinkTypes.of(steps.get(0)).getLogicalType(), position);
+      RowData.FieldGetter stored =
+          RowData.createFieldGetter(FlinkTypes.of(steps.get(0)).getLogicalType(), position);
+      UnaryOperator<Object> widen = WidenedDecimals.of(steps.get(0));
+      return row -> widen.apply(stored.getFieldOrNull(row));
     }
     Types.StructType inner = field.type().asStructType();
     int arity = inner.fields().size();
