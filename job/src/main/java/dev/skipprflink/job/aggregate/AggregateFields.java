@@ -30,8 +30,8 @@ public final class AggregateFields {
 
   /**
    * The steps to the column of this name, and to each of its siblings, where the same field's other
-   * values went. The whole name wins over a path through its dots, and that over its flattened
-   * form.
+   * values went. The whole name wins over a path through its dots, which takes in its flattened
+   * form too.
    */
   static List<List<Column>> find(String name, List<Column> columns) {
     List<List<Column>> found = leaves(name, columns);
@@ -47,7 +47,8 @@ public final class AggregateFields {
                 steps -> nested.add(Stream.concat(Stream.of(record), steps.stream()).toList()));
       }
     }
-    return nested.isEmpty() ? leaves(name.replace('.', '_'), columns) : nested;
+    nested.addAll(leaves(name.replace('.', '_'), columns));
+    return nested;
   }
 
   private static List<List<Column>> leaves(String name, List<Column> columns) {

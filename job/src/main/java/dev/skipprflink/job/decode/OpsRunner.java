@@ -45,9 +45,10 @@ final class OpsRunner {
     this.out = out;
   }
 
-  OpsStage stage(String table, Schemas schemas) {
+  /** {@code input} is what the ops are to see of the table's read schema. */
+  OpsStage stage(String table, TableSchema input, Schemas schemas) {
     try {
-      return new OpsStage(this, table, schemas.input(table), compiler.compile(table, schemas));
+      return new OpsStage(this, table, schemas.input(table), compiler.compile(input, schemas));
     } catch (OpsException e) {
       return new OpsStage(new Rejection(FailureCode.OPS_FAILED, e.getMessage()));
     }

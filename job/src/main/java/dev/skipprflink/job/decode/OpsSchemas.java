@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -33,9 +34,11 @@ public final class OpsSchemas {
   /**
    * The schemas with the ops' columns added to every table.
    *
+   * @param isUnused whether a table has never had rows, so that it need not keep earlier ops'
+   *     columns
    * @throws SkipprException if an op cannot compile, or names a column that no namespace has
    */
-  public Schemas check(Schemas schemas) {
+  public Schemas check(Schemas schemas, Predicate<String> isUnused) {
     Map<String, TableSchema> inputs = new HashMap<>();
     Map<String, TableSchema> tables = new HashMap<>();
     Set<String> skippedEverywhere = null;
@@ -49,9 +52,9 @@ public final class OpsSchemas {
         continue;
       }
       try {
-        Program program = compile(table, schemas);
+        Program program = compile(OpsInput.of(schemas.input(table), Set.of()), schemas);
         inputs.put(table, schemas.input(table));
-        tables.put(table, SchemaMerge.withOutput(schemas.table(table), program.output()).schema());
+        tables.put(table, withOutput(schemas.table(table), program.output(), isUnused.test(table)));
         if (skippedEverywhere == null) {
           skippedEverywhere = new LinkedHashSet<>(program.skipped());
         }
@@ -66,6 +69,15 @@ public final class OpsSchemas {
     return schemas.with(new Schemas(tables, inputs, Map.of()));
   }
 
+  private static TableSchema withOutput(TableSchema saved, List<Column> output, boolean unused) {
+    SchemaMerge.Merged merged = SchemaMerge.withOutput(saved, output);
+    if (unused && !merged.targets().equals(saved.columns())) {
+      return SchemaMerge.withOutput(new TableSchema(List.of(), saved.lastId()), output).schema();
+    }
+    SchemaLog.newSiblings(saved, merged.schema());
+    return merged.schema();
+  }
+
   private static SkipprException refusal(String message, String table, Throwable cause) {
     return new SkipprException(
         message
@@ -75,19 +87,17 @@ public final class OpsSchemas {
         cause);
   }
 
-  Program compile(String table, Schemas schemas) throws OpsException {
+  Program compile(TableSchema input, Schemas schemas) throws OpsException {
     if (!schemas.inputs().equals(seenInputs)) {
       Map<String, Column> byName = new LinkedHashMap<>();
       for (String namespace : decoding.namespaces(schemas)) {
-        schemas
-            .input(namespace)
+        OpsInput.of(schemas.input(namespace), Set.of())
             .columns()
             .forEach(column -> byName.merge(column.name(), column, OpsSchemas::union));
       }
       seenInputs = schemas.inputs();
       everywhere = List.copyOf(byName.values());
     }
-    TableSchema input = schemas.input(table);
     Set<String> own = input.columns().stream().map(Column::name).collect(Collectors.toSet());
     return compiler.compile(
         decoding.transform().ops(),

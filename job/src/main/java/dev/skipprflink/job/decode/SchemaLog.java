@@ -7,6 +7,7 @@ import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.slf4j.Logger;
@@ -64,6 +65,7 @@ final class SchemaLog {
 
   private static void newSiblings(List<Column> columns, String prefix, int lastOldId) {
     Map<String, Column> bySource = new HashMap<>();
+    Map<String, Column> byFoldedSource = new HashMap<>();
     for (Column column : columns) {
       Column first = bySource.putIfAbsent(column.source(), column);
       if (first != null && column.id() > lastOldId) {
@@ -76,6 +78,14 @@ final class SchemaLog {
             fractions
                 ? "whole numbers, so its fractions"
                 : "the type " + first.type() + ", so values of the type " + column.type(),
+            Excerpts.of(prefix + column.name()));
+      }
+      Column twin = byFoldedSource.putIfAbsent(column.source().toLowerCase(Locale.ROOT), column);
+      if (first == null && twin != null && column.id() > lastOldId) {
+        LOG.warn(
+            "The field '{}' differs from '{}' only by case, so it goes to a column of its own, '{}'",
+            Excerpts.of(prefix + column.source()),
+            Excerpts.of(twin.source()),
             Excerpts.of(prefix + column.name()));
       }
       newSiblings(leaf(column).children(), prefix + column.name() + ".", lastOldId);

@@ -1,45 +1,61 @@
 package dev.skipprflink.job.decode;
 
 import dev.skipprflink.job.batch.RowBatch;
-import dev.skipprflink.job.decode.build.BatchBuilder;
-import dev.skipprflink.job.decode.build.TableBuilder;
-import dev.skipprflink.job.decode.rules.Cell;
+import dev.skipprflink.job.decode.rules.Excerpts;
+import dev.skipprflink.job.decode.rules.FailureCode;
 import dev.skipprflink.job.decode.rules.Fit;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Siblings;
+import dev.skipprflink.job.decode.rules.Slot;
 import dev.skipprflink.job.decode.rules.Value;
+import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.TableSchema;
-import java.util.Optional;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Makes rows of one table's records, for as long as the schema that they are read into stays. */
 final class TableWriter {
+  private static final int MAX_VARIANTS = 32;
+
   private final String table;
   private final TableSchema schema;
   private final Records records;
   private final boolean siblings;
-  private final TableBuilder builder;
 
-  /** Null without ops. */
-  private final OpsStage ops;
+  /** Makes the ops for the columns that they are to see; null without ops. */
+  private final Function<TableSchema, OpsStage> ops;
 
-  private final boolean mayScan;
+  private final RowCollector usual;
 
-  /** {@code ops} may be null. If not, it takes the batches, and {@code out} is not used. */
+  /** With ops: the collectors for records that use siblings, by the ids of those. */
+  private final Map<Set<Integer>, RowCollector> variants = new HashMap<>();
+
+  private final Slot root;
+  private Layout lastLayout;
+  private List<Column> lastClashing;
+
   TableWriter(
       String table,
       TableSchema schema,
       Records records,
       boolean siblings,
-      OpsStage ops,
+      Function<TableSchema, OpsStage> ops,
       Consumer<RowBatch> out) {
     this.table = table;
     this.schema = schema;
     this.records = records;
     this.siblings = siblings;
     this.ops = ops;
-    this.builder = new TableBuilder(table, schema, ops == null ? out : ops::apply);
-    this.mayScan = (ops == null || ops.compiles()) && fixConstants();
+    this.usual =
+        ops == null
+            ? new RowCollector(table, schema, records.constants(), null, out)
+            : throughOps(Set.of());
+    this.root = ops == null ? usual.root() : Slot.root(schema);
   }
 
   String table() {
@@ -50,60 +66,83 @@ final class TableWriter {
     return schema;
   }
 
-  BatchBuilder batch() {
-    return builder.batch();
+  long heldBytes() {
+    return collectors().mapToLong(rows -> rows.batch().heldBytes()).sum();
+  }
+
+  void flush() {
+    collectors().forEach(rows -> rows.batch().flush());
   }
 
   /** Whether the schemas of other tables could make a difference to this one. */
   boolean waitsForColumns() {
-    return ops != null && !ops.compiles();
+    return !collectors().allMatch(RowCollector::takesRows);
   }
 
   /** The fast way, which may decline any record. */
   boolean scan(Lines lines, RecordCursor record, int ordinal) {
-    if (!mayScan) {
-      return false;
-    }
-    if (ops != null) {
-      ops.expect(batch().nextRow(), lines, ordinal);
-    }
-    return record.scanInto(builder);
+    return clashing(lines.layout()).isEmpty() && usual.scan(lines, record, ordinal);
   }
 
   /** Returns false, and adds nothing, if the record needs a column that the schema lacks. */
-  boolean add(Value.Fields record, Lines lines, int length, int ordinal) throws Rejection {
-    Fit fit = fit(records.reshape(record, builder.root().fields().keySet()));
+  boolean add(Value.Fields parsed, Lines lines, int length, int ordinal) throws Rejection {
+    Value.Fields reshaped = records.reshape(parsed, root.fields().keySet());
+    List<Column> declared = clashing(lines.layout());
+    Value.Fields record =
+        declared.isEmpty() ? reshaped : DeclaredBytes.convert(reshaped, declared, root);
+    Fit fit = fit(record);
     if (fit.row().isEmpty()) {
       return false;
     }
-    if (ops != null) {
-      ops.checkCompiles();
-      ops.expect(batch().nextRow(), lines, ordinal);
+    RowCollector rows =
+        ops == null || fit.usedSiblings().isEmpty() ? usual : variant(fit.usedSiblings());
+    Fit own =
+        ops == null || rows.root().columns() == root.columns() ? fit : Fit.of(record, rows.root());
+    if (own.row().isEmpty()) {
+      throw new Rejection(
+          FailureCode.TYPE_MISMATCH,
+          "A field has values of several types in this one record, and ops need it to have one: "
+              + Excerpts.of(String.join(", ", own.missing())));
     }
-    batch().add(fit.row().get(), length, fit.cells());
+    rows.add(own, lines, length, ordinal);
     return true;
+  }
+
+  private Stream<RowCollector> collectors() {
+    return Stream.concat(Stream.of(usual), variants.values().stream());
+  }
+
+  private RowCollector variant(Set<Integer> usedSiblings) {
+    if (variants.size() >= MAX_VARIANTS && !variants.containsKey(usedSiblings)) {
+      variants.values().forEach(rows -> rows.batch().flush());
+      variants.clear();
+    }
+    return variants.computeIfAbsent(usedSiblings, this::throughOps);
+  }
+
+  private RowCollector throughOps(Set<Integer> usedSiblings) {
+    TableSchema input = OpsInput.of(schema, usedSiblings);
+    return new RowCollector(table, input, records.constants(), ops.apply(input), null);
+  }
+
+  /**
+   * The columns that the layout declares if {@link DeclaredBytes} must convert some, or else none.
+   */
+  @SuppressWarnings("ReferenceEquality") // It is asked for every record.
+  private List<Column> clashing(Layout layout) {
+    if (layout != lastLayout) {
+      List<Column> declared = records.reshape(layout.declared());
+      lastLayout = layout;
+      lastClashing = DeclaredBytes.anyClash(declared, root) ? declared : List.of();
+    }
+    return lastClashing;
   }
 
   private Fit fit(Value.Fields record) throws Rejection {
     try {
-      return Fit.of(record, builder.root());
+      return Fit.of(record, root);
     } catch (Rejection mismatch) {
-      return Fit.of(Siblings.route(record, builder.root(), siblings), builder.root());
-    }
-  }
-
-  /** Scanners know nothing of injected fields, so the batch sets them. False if it cannot. */
-  private boolean fixConstants() {
-    if (records.constants().isEmpty()) {
-      return true;
-    }
-    try {
-      Optional<Cell.Fields> row =
-          Fit.of(new Value.Fields(records.constants()), builder.root()).row();
-      row.ifPresent(batch()::setInEveryRow);
-      return row.isPresent();
-    } catch (Rejection mismatch) {
-      return false;
+      return Fit.of(Siblings.route(record, root, siblings), root);
     }
   }
 }

@@ -94,8 +94,7 @@ final class TableWriters {
     }
     sinceCheck = 0;
     if (byTable.size() > 1
-        && byTable.values().stream().mapToLong(writer -> writer.batch().heldBytes()).sum()
-            > MAX_HELD_BYTES) {
+        && byTable.values().stream().mapToLong(TableWriter::heldBytes).sum() > MAX_HELD_BYTES) {
       drop(writer -> true);
     }
   }
@@ -112,7 +111,7 @@ final class TableWriters {
   }
 
   void flush() {
-    byTable.values().forEach(writer -> writer.batch().flush());
+    byTable.values().forEach(TableWriter::flush);
     keptLinesBytes = 0;
     if (ops != null) {
       ops.reportFailures();
@@ -138,13 +137,14 @@ final class TableWriters {
     return byTable.computeIfAbsent(
         table,
         unused -> {
-          TableSchema schema = decoding.readSchema(schemas, table);
+          Schemas current = schemas;
+          TableSchema schema = decoding.readSchema(current, table);
           return new TableWriter(
               table,
               schema,
               records,
               decoding.policy().siblings(),
-              ops == null ? null : ops.stage(table, schemas),
+              ops == null ? null : input -> ops.stage(table, input, current),
               out);
         });
   }
@@ -153,7 +153,7 @@ final class TableWriters {
     for (Iterator<TableWriter> all = byTable.values().iterator(); all.hasNext(); ) {
       TableWriter writer = all.next();
       if (outdated.test(writer)) {
-        writer.batch().flush();
+        writer.flush();
         all.remove();
       }
     }

@@ -12,7 +12,7 @@ final class CsvFramer extends LineFramer {
       new BrokenLayout(
           FailureCode.INVALID_CSV,
           "This line grew after it had been read as the last one, so the row or deadletter made"
-              + " from it then lacks its end. This is the whole line");
+              + " from it then lacks its end. This is the whole line: add it to the source again if the row is wrong");
 
   private final CsvLayout layout;
   private final long dataStart;

@@ -10,6 +10,7 @@ import dev.skipprflink.job.format.csv.Delimiters;
 import dev.skipprflink.job.format.csv.Head;
 import dev.skipprflink.job.format.csv.HeaderFinder;
 import dev.skipprflink.job.format.csv.Keys;
+import dev.skipprflink.job.format.csv.Look;
 import dev.skipprflink.job.format.csv.NotationFinder;
 import dev.skipprflink.job.format.csv.Row;
 import java.util.ArrayList;
@@ -81,7 +82,13 @@ public final class CsvSniffer {
     // The last row may be cut short.
     List<Row> sure = rows.size() > 2 ? rows.subList(0, rows.size() - 1) : rows;
     int width = Delimiters.usualWidth(sure);
-    return sure.size() > 1
+    boolean prose =
+        sure.stream()
+            .allMatch(
+                row ->
+                    row.padded() && row.cells().stream().allMatch(cell -> Look.of(cell).isName()));
+    return !prose
+        && sure.size() > 1
         && width > 1
         && sure.get(0).cells().stream().filter(name -> !name.isEmpty()).count() > 1
         && sure.get(0).cells().stream().noneMatch(name -> name.matches(".*[.!]"))

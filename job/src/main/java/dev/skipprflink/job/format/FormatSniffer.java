@@ -1,10 +1,13 @@
 package dev.skipprflink.job.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skipprflink.job.decode.JsonLayout;
 import dev.skipprflink.job.decode.Lines;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The first bytes of some text, and what they say of its format.
@@ -21,6 +24,8 @@ record FormatSniffer(byte[] bytes, boolean whole, boolean enough) {
   private static final Set<String> LINES_NAMES = Set.of("jsonl", "ndjson", "jsonlines", "ldjson");
   private static final Set<String> JSON_NAMES = Set.of("json", "geojson");
   private static final Set<String> CSV_NAMES = Set.of("csv", "tsv", "tab", "psv");
+  private static final Set<String> SHEET_NAMES = Set.of("xlsx", "xls", "xlsm", "ods", "numbers");
+  private static final Pattern MARKUP = Pattern.compile("(?i)<(!doctype |html[ >]|\\?xml )");
   private static final Set<String> PROSE_NAMES =
       Set.of(
           "md",
@@ -61,7 +66,14 @@ record FormatSniffer(byte[] bytes, boolean whole, boolean enough) {
     String declared = options.format();
     boolean opens = opensJson(first);
     if (isBinary() && (objectLines() == 0 || !(opens || isJsonName(extension) || name.isEmpty()))) {
-      return new Format.Refused("It is not text, nor a gzip, zstd or Parquet file.");
+      return new Format.Refused(
+          "It is not text, nor a gzip, zstd or Parquet file."
+              + (SHEET_NAMES.contains(extension) ? " Save the sheet as CSV." : ""));
+    }
+    if (MARKUP
+        .matcher(new String(bytes, first, Math.min(bytes.length - first, 16), UTF_8))
+        .lookingAt()) {
+      return new Format.Refused("It is HTML or XML, not JSON, CSV or Parquet.");
     }
     if (declared.startsWith("json") && !opens && CSV_NAMES.contains(extension)) {
       return new Format.Refused(

@@ -49,6 +49,9 @@ final class JsonLinesFramer extends LineFramer {
   /** It is, unless it is the first part of a JSON value. */
   @Override
   boolean isComplete(Ending ending) {
+    if (window.bytes()[window.end() - 1] == 0) {
+      return false; // Room that a writer has set aside.
+    }
     byte[] line = Arrays.copyOfRange(window.bytes(), window.start(), window.end());
     for (int i = 0; i < line.length; i++) {
       line[i] = line[i] < 0 ? (byte) ' ' : line[i]; // The character set does not matter here.

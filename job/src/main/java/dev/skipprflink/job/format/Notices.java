@@ -67,7 +67,15 @@ public final class Notices implements Serializable {
 
   /** Takes the notes on how one input is read. */
   public Consumer<String> about(String input) {
-    return note -> warn("notes on how inputs are read were left out", input + ": " + note);
+    // A note ends in its remedy, which tells its kind: a flood of one must not hide another.
+    return note ->
+        warn(
+            "notes were left out that end: "
+                + note.substring(note.lastIndexOf(". ") + 1)
+                    .strip()
+                    .replaceAll("\\d+", "N")
+                    .replaceFirst("\\.$", ""),
+            input + ": " + note);
   }
 
   /** Says how many warnings were not shown since the last time. */

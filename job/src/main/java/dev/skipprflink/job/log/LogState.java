@@ -120,6 +120,11 @@ public final class LogState {
         .sum();
   }
 
+  /** Whether no row of the table can be anywhere: in the log, in a destination, or on its way. */
+  public boolean isUnused(String table) {
+    return table(table).totalRows() == 0 && resetEntry == 0 && runEnded;
+  }
+
   /** Whether the newest epoch may still commit. */
   public boolean isWriting() {
     return !runEnded;

@@ -29,7 +29,7 @@ class CsvPageTest {
 
   private static void check(String example) {
     String[] parts = example.split("\\|", -1);
-    String delimiter = code(parts[2]).get(0);
+    String delimiter = code(parts[2]).get(0).replace("tab", "\t");
     String text =
         code(parts[1]).stream()
             .map(cell -> "x" + delimiter + "`" + cell + "`\n")

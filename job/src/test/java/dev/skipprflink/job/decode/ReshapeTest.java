@@ -135,6 +135,29 @@ class ReshapeTest {
   }
 
   @Test
+  void declaredBytesAndTextMeetEachOthersColumnsByTheirContent() {
+    Load load =
+        Load.into(
+            new TableSchema(
+                List.of(
+                    Column.of(1, "s", ColumnType.STRING),
+                    Column.of(
+                        2, "b", ColumnType.ARRAY, Column.of(3, "element", ColumnType.BINARY))),
+                3));
+    Layout swapped =
+        new TypedLayout(
+            List.of(
+                Column.of(1, "s", ColumnType.BINARY),
+                Column.of(2, "b", ColumnType.ARRAY, Column.of(3, "element", ColumnType.STRING))));
+    byte[] rows = Load.json("{`s`:`YWJj`,`b`:[`test`]}", "{`s`:`/w==`}");
+
+    load.decode(new Lines("uri", "key", 0, rows, rows.length, swapped));
+
+    assertThat(load.rowTexts()).containsExactly("{s=abc, b=[0x74657374]}");
+    assertThat(load.deadletterColumn("failure_code")).containsExactly("TYPE_MISMATCH");
+  }
+
+  @Test
   void declaredColumnsKeepTheirTypesEvenIfAllNull() {
     Layout typed =
         new TypedLayout(
@@ -152,5 +175,23 @@ class ReshapeTest {
     assertThat(load.deadletterColumn("offset_pos")).containsExactly(41L);
     assertThat(Load.describe(Transforms.load(t -> t.flatten = true).decode(lines).schema()))
         .isEqualTo("n:int, day:string, r_none:decimal(5,2)");
+  }
+
+  @Test
+  void aDeclaredEpochIsATimeAlsoWhenFlattened() {
+    Layout typed =
+        new TypedLayout(
+            List.of(Column.of(1, "m", ColumnType.RECORD, Column.of(2, "t", ColumnType.LONG))));
+    byte[] row = Load.json("{`m`:{`t`:1930816800}}");
+
+    Load load =
+        Transforms.load(
+                t -> {
+                  t.flatten = true;
+                  t.timeFields = List.of("m.t");
+                })
+            .decode(new Lines("uri", "key", 0, row, row.length, typed));
+
+    assertThat(load.rowTexts()).containsExactly("{m_t=2031-03-09T10:00:00Z}");
   }
 }

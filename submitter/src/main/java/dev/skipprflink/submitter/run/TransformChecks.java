@@ -25,13 +25,17 @@ public final class TransformChecks {
   /** Fails if an op cannot compile. It stores nothing. */
   public static void checkOps(Pipeline pipeline) {
     if (pipeline.decoding().hasOps()) {
-      new OpsSchemas(pipeline.decoding()).check(Log.open(pipeline.log()).schemas());
+      new OpsSchemas(pipeline.decoding()).check(Log.open(pipeline.log()).schemas(), table -> true);
     }
   }
 
   /** Fails if an op cannot compile, and otherwise gives the tables the columns that come out. */
   static Schemas compileOps(Decoding decoding, Log log) {
-    return decoding.hasOps() ? log.evolveAll(new OpsSchemas(decoding)::check) : log.schemas();
+    if (!decoding.hasOps()) {
+      return log.schemas();
+    }
+    OpsSchemas ops = new OpsSchemas(decoding);
+    return log.evolveAll(schemas -> ops.check(schemas, log.state()::isUnused));
   }
 
   /** Warns of the keys that name a field which no record so far has had. */

@@ -131,6 +131,38 @@ class TransformsIT extends InFolder {
   }
 
   @Test
+  void opsSeeAValueThatNeededASiblingUnderItsOwnName() throws IOException {
+    write("scans/monday.jsonl", "{\"id\":1,\"g\":100,\"r\":{\"n\":1},\"pin\":1}\n");
+    withKeys(
+        "type_conflict: sibling, transform: {ops: [{filter: 'g >= 50'}, {derive: {kg: 'g / 1000.0', n: 'r.n::text', pin: \"'*'\"}}, {project: [id, g, kg, n, pin]}]}");
+    sync();
+    write(
+        "scans/tuesday.jsonl",
+        """
+        {"id":2,"g":70.5,"r":{"n":2.5},"pin":"secret"}
+        {"id":3,"g":0.5}
+        {"id":4,"g":"heavy"}
+        {"id":5,"g":60,"r":{"n":true}}
+        """);
+
+    assertThat(sync().toString()).contains("\"deadletters\":1,", "\"filtered\":1,");
+    assertThat(printedRows("df -p parcels"))
+        .containsExactlyInAnyOrder(
+            "[\"1\",\"100\",\"0.1\",\"1\",\"*\",null]",
+            "[\"2\",null,\"0.0705\",\"2.5\",\"*\",\"70.5\"]",
+            "[\"5\",\"60\",\"0.06\",\"true\",\"*\",null]");
+  }
+
+  @Test
+  void opsThatAreChangedBeforeTheFirstRowLeaveNoColumnsBehind() throws IOException {
+    console.run("discover").quietly();
+    withKeys("transform: {ops: [{cast: {id: float64}}, {project: [id]}]}");
+    sync();
+
+    assertThat(printedRows("df -p parcels")).containsExactly("[\"1.0\"]", "[\"2.0\"]");
+  }
+
+  @Test
   void anOpThatCannotCompileIsRefusedBeforeARecordIsRead() throws IOException {
     withKeys("transform: {ops: [{filter: 'id >'}]}");
     Outcome doctor = console.run("doctor");

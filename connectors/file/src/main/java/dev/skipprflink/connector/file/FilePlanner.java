@@ -115,9 +115,18 @@ final class FilePlanner implements AutoCloseable {
       if (file.isReplaced()) {
         return;
       }
-      String key = known.recognise(file, channel, inodes).orElseGet(() -> known.freshKey(file));
+      long seen = seenMillis.computeIfAbsent(file, any -> patience.clock().millis());
+      Optional<String> recognised = known.recognise(file, channel, inodes);
+      if (recognised.isEmpty()
+          && patience.isFresh(file, seen)
+          && known.mayBeRewriteOfKnown(file, channel)) {
+        if (patience.once()) {
+          folder.reportRewrite(file.path());
+        }
+        return;
+      }
+      String key = recognised.orElseGet(() -> known.freshKey(file));
       if (!known.isBeingRead(key)) {
-        long seen = seenMillis.computeIfAbsent(file, any -> patience.clock().millis());
         ending = patience.of(file, seen, channel.size() > file.size());
         plan = examiner.examine(file, channel, key, ending);
         settles = true;

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.nio.channels.FileChannel;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 
@@ -14,15 +15,23 @@ import java.util.Map;
  * @param size how much of the file was handed out to be read; it ends at the end of a line
  * @param hash of the first and the last 16 KiB of that much, so that checking costs the same
  *     however large the file has grown
+ * @param head the hash of the first KiB, or empty if there was less
  */
-record Fingerprint(String name, String inode, long modifiedMicros, long size, String hash)
+record Fingerprint(
+    String name, String inode, long modifiedMicros, long size, String hash, String head)
     implements Serializable {
   private static final int WINDOW_BYTES = 16 << 10;
+  private static final int HEAD_BYTES = 1 << 10;
   private static final int HASH_BYTES = 12;
 
   static Fingerprint of(ListedFile file, FileChannel channel, long size) throws IOException {
     return new Fingerprint(
-        file.name(), file.inode(), file.modifiedMicros(), size, hash(channel, size));
+        file.name(),
+        file.inode(),
+        file.modifiedMicros(),
+        size,
+        hash(channel, size),
+        size < HEAD_BYTES ? "" : hash(channel, HEAD_BYTES));
   }
 
   static Fingerprint fromNote(Map<String, String> note) {
@@ -31,21 +40,35 @@ record Fingerprint(String name, String inode, long modifiedMicros, long size, St
         note.get("inode"),
         Long.parseLong(note.get("modified")),
         Long.parseLong(note.get("size")),
-        note.get("hash"));
+        note.get("hash"),
+        note.getOrDefault("head", ""));
   }
 
   Map<String, String> toNote() {
-    return Map.of(
-        "name",
-        name,
-        "inode",
-        inode,
-        "modified",
-        Long.toString(modifiedMicros),
-        "size",
-        Long.toString(size),
-        "hash",
-        hash);
+    Map<String, String> note =
+        new HashMap<>(
+            Map.of(
+                "name",
+                name,
+                "inode",
+                inode,
+                "modified",
+                Long.toString(modifiedMicros),
+                "size",
+                Long.toString(size),
+                "hash",
+                hash));
+    if (!head.isEmpty()) {
+      note.put("head", head);
+    }
+    return note;
+  }
+
+  /** Whether the file is shorter than what was fingerprinted, but starts as that did. */
+  boolean mayStartWith(ListedFile file, FileChannel channel) throws IOException {
+    return file.size() >= HEAD_BYTES
+        && file.size() < size
+        && head.equals(hash(channel, HEAD_BYTES));
   }
 
   /** Whether the listing alone shows that this is the file, untouched. */

@@ -33,6 +33,13 @@ record Folder(FileListing listing, ReadOptions options, long partBytes, Notices 
             + " is read once it is finished, or becomes a deadletter after an hour without change.");
   }
 
+  void reportRewrite(Path file) {
+    notices.warn(
+        "files seem to be in the middle of being written again",
+        file
+            + " starts as it did but is shorter, so it may be in the middle of being written again. If it stays so for 30 seconds, the next run reads it as a new file.");
+  }
+
   void reportGone(Path file) {
     notices.warn(
         "files went away while they were being read",

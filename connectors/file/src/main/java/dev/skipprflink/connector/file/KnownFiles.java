@@ -133,6 +133,19 @@ final class KnownFiles {
     return Optional.empty();
   }
 
+  /**
+   * Whether the file could be one that was read under its name, half-way through being written
+   * again.
+   */
+  boolean mayBeRewriteOfKnown(ListedFile file, FileChannel channel) throws IOException {
+    for (String key : keysByName.getOrDefault(file.name(), Set.of())) {
+      if (fingerprint(key).mayStartWith(file, channel)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The file's name, or {@code name#2} and so on once that has been used. */
   String freshKey(ListedFile file) {
     String key = file.name();

@@ -18,12 +18,21 @@ record Patience(Clock clock, boolean once) {
    * @param seenMillis when it was first listed as it is, since its own time may be another clock's
    */
   Ending of(ListedFile file, long seenMillis, boolean grewSinceListing) {
-    long quietMillis = clock.millis() - Math.min(seenMillis, file.modifiedMicros() / 1000);
+    long quietMillis = quietMillis(file, seenMillis);
     if (grewSinceListing) {
       return Ending.GROWING;
     } else if (quietMillis >= FOR_UNFINISHED.toMillis()) {
       return Ending.FINISHED;
     }
     return once || quietMillis >= FOR_NEWLINE.toMillis() ? Ending.QUIET : Ending.GROWING;
+  }
+
+  /** Whether a writer may well be at it still. */
+  boolean isFresh(ListedFile file, long seenMillis) {
+    return quietMillis(file, seenMillis) < FOR_NEWLINE.toMillis();
+  }
+
+  private long quietMillis(ListedFile file, long seenMillis) {
+    return clock.millis() - Math.min(seenMillis, file.modifiedMicros() / 1000);
   }
 }

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -115,6 +116,42 @@ class FileFormatsTest extends FolderFixture {
     append("a.csv", "h\"".getBytes(charset));
     assertThat(sync()).containsExactly("4,\"g\nh\"");
     assertThat(backlog()).isZero();
+  }
+
+  @Test
+  void aFileThatIsSlowlyWrittenAgainGivesOnlyWhatIsNew() throws IOException {
+    String lines =
+        IntStream.range(0, 1000).mapToObj(n -> "{\"n\":" + n + "}\n").collect(Collectors.joining());
+    String half = lines.substring(0, lines.indexOf("{\"n\":500}"));
+    write("a.jsonl", lines);
+    assertThat(sync()).hasSize(1000);
+
+    write("a.jsonl", half);
+    assertThat(sync()).isEmpty();
+    assertThat(warnings).singleElement().asString().contains("being written again");
+    write("a.jsonl", lines + "{}\n");
+    assertThat(sync()).containsExactly("{}");
+
+    write("a.jsonl", half);
+    pass(Patience.FOR_NEWLINE);
+    assertThat(sync()).as("it stayed short, so it was replaced").hasSize(500);
+  }
+
+  @Test
+  void roomThatAWriterSetAsideIsNotRead() throws IOException {
+    write("a.jsonl", "{\"n\":1}\n\0\0\0\0\0\0\0\0");
+    assertThat(sync()).containsExactly("{\"n\":1}");
+    write("a.jsonl", "{\"n\":1}\n{\"n\":2}\n");
+    assertThat(sync()).containsExactly("{\"n\":2}");
+  }
+
+  @Test
+  void aLetterAndAnErrorPageAreNoTables() throws IOException {
+    write("notes.txt", "Hello Bob, here are the files\nThanks, Ann\n");
+    write("err.csv", "<!DOCTYPE html>\n<html>Not found</html>\n");
+
+    assertThat(sync()).isEmpty();
+    assertThat(warnings).hasSize(2).first().asString().contains("HTML");
   }
 
   @Test

@@ -57,7 +57,9 @@ public final class SchemaMerge {
             column -> {
               String path = prefix + column.source();
               boolean epoch =
-                  timeFields.contains(path)
+                  timeFields.stream()
+                          .anyMatch(
+                              field -> field.equals(path) || field.replace('.', '_').equals(path))
                       && Set.of(ColumnType.INT, ColumnType.LONG).contains(column.type());
               return new Column(
                   column.id(),

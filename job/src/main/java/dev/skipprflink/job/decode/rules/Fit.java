@@ -21,6 +21,7 @@ public final class Fit {
 
   private final Set<Slot> missingSiblings = new HashSet<>();
   private final Set<String> newFields = new LinkedHashSet<>();
+  private final Set<Integer> usedSiblings = new HashSet<>();
   private long cells;
   private Cell.Fields row;
 
@@ -46,6 +47,11 @@ public final class Fit {
   /** The size of the row, as {@link Limits#MAX_CELLS} counts it. */
   public long cells() {
     return cells;
+  }
+
+  /** The ids of the siblings that the row has values in. */
+  public Set<Integer> usedSiblings() {
+    return Collections.unmodifiableSet(usedSiblings);
   }
 
   /** The first few columns that the record needs, as dotted paths. */
@@ -88,6 +94,7 @@ public final class Fit {
         }
       } else {
         Slot target = slot.holdsLongs() && Conversions.needsDouble(value) ? siblingOf(slot) : slot;
+        target.siblingId().ifPresent(usedSiblings::add);
         converted.put(target.position(), convert(value, target));
       }
     }

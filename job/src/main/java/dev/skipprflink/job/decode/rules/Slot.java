@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** A column as decoding sees it: found by its key in the input, with its size and its sibling. */
 public final class Slot {
@@ -23,6 +24,7 @@ public final class Slot {
   private Slot element;
   private Slot sibling;
   private int columns = 1;
+  private int siblingId = NOT_IN_SCHEMA;
 
   private Slot(Slot parent, String source, ColumnType type, int position) {
     this.parent = parent;
@@ -50,6 +52,7 @@ public final class Slot {
       } else {
         Slot first = fields.putIfAbsent(column.source(), child);
         if (first != null) {
+          child.siblingId = column.id();
           siblings.putIfAbsent(Siblings.key(column.source(), column.kind()), child);
         }
         if (first != null
@@ -121,6 +124,11 @@ public final class Slot {
   /** The path that a field of this record has, or would have. */
   String pathOf(String key) {
     return parent == null ? key : path() + "." + key;
+  }
+
+  /** The column's id if it is a sibling. */
+  OptionalInt siblingId() {
+    return siblingId == NOT_IN_SCHEMA ? OptionalInt.empty() : OptionalInt.of(siblingId);
   }
 
   boolean isElement() {

@@ -3,7 +3,7 @@ package dev.skipprflink.job.format.csv;
 import java.util.regex.Pattern;
 
 /** What a cell looks like in any notation. This finds the header; it gives no column its type. */
-enum Look {
+public enum Look {
   EMPTY,
   TEXT,
   NUMBER,
@@ -26,7 +26,7 @@ enum Look {
               + "|\\d\\d?[- ]\\p{L}{3,9}[- ]\\d{2,4}|\\p{L}{3,9} \\d\\d?, \\d{4})"
               + "(,?[T ]\\d\\d?:\\d\\d.{0,30})?");
 
-  static Look of(String cell) {
+  public static Look of(String cell) {
     if (cell.isEmpty()) {
       return EMPTY;
     }
@@ -65,7 +65,7 @@ enum Look {
     return !text.isEmpty();
   }
 
-  boolean isName() {
+  public boolean isName() {
     return this == EMPTY || this == TEXT;
   }
 }

@@ -75,17 +75,19 @@ public final class NotationFinder {
   }
 
   private String decimalMark(char delimiter) {
-    if (delimiter == ',') {
-      return ".";
-    }
     NumberReader point = new NumberReader(".", true);
     NumberReader comma = new NumberReader(",", true);
     boolean points = first(cell -> point.reads(cell) && !comma.reads(cell)).isPresent();
     boolean commas = first(cell -> comma.reads(cell) && !point.reads(cell)).isPresent();
+    boolean doubtful =
+        first(cell -> cell.contains(".") && point.reads(cell) && comma.reads(cell)).isPresent();
+    if (delimiter == ',') {
+      return doubtful && commas && !points ? "" : ".";
+    }
     if (points != commas) {
       return points ? "." : ",";
     }
-    return points || delimiter == ';' ? "" : ".";
+    return points || doubtful || delimiter == ';' ? "" : ".";
   }
 
   /** Whether some number has a thousands mark that can be nothing else. */
