@@ -156,10 +156,10 @@ class FileFormatsTest extends FolderFixture {
 
   @Test
   void wholeRowsAfterAnOpenQuoteDoNotWaitForIt() throws IOException {
-    write("broken.csv", "id,name\n1,\"ab\n2,cd\n".getBytes(UTF_8));
+    write("broken.csv", "id,name\n1,\"ab\n2,cd\n3,e,f\n4,g\n".getBytes(UTF_8));
     write("growing.csv", "id,name\n3,\"first line\nsecond line\n".getBytes(UTF_8));
 
-    assertThat(String.join("\n", sync())).isEqualTo("1,\"ab\n2,cd");
+    assertThat(String.join("\n", sync())).isEqualTo("1,\"ab\n2,cd\n3,e,f\n4,g");
   }
 
   @ParameterizedTest

@@ -60,20 +60,19 @@ public record CsvLayout(
   }
 
   /**
-   * Whether the first record is followed by rows, each with a cell for every name. After an open
+   * Whether the first record is followed by rows, most with a cell for every name. After an open
    * quote, that tells a missing quote from a cell that is still being written.
    */
   public boolean isFollowedByRows(byte[] bytes, int from, int to) {
     Cells cells = new Cells(bytes, dialect, 0);
-    boolean any = false;
+    int lead = 0;
     for (int at = cells.split(from, to); at < to; ) {
       at = cells.split(at, to);
-      if (cells.filled() > 0 && cells.count() != names.size()) {
-        return false;
+      if (cells.filled() > 0) {
+        lead += cells.count() == names.size() ? 1 : -1;
       }
-      any |= cells.filled() > 0;
     }
-    return any && names.size() > 1;
+    return lead > 0 && names.size() > 1;
   }
 
   /** Whether this one record has fewer cells than the header has names. */
