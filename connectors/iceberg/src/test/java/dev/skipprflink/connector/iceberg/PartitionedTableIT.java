@@ -36,7 +36,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class PartitionsTest {
+class PartitionedTableIT {
   private static final PipelineId PIPELINE = new PipelineId("depot", "parcels");
 
   @TempDir Path dir;

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The protocol by which a statement joins a snapshot and the log. */
-class EachRowOnceTest {
+class EachRowOnceIT {
   @TempDir Path root;
   private TestPipeline pipeline;
 
