@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ArchitectureTest {
+class ArchitectureIT {
   private static final String ROOT = "dev.skipprflink.";
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
