@@ -79,6 +79,9 @@ public final class SqlSession implements AutoCloseable {
     if (statement instanceof Statement.ShowAggregates show) {
       return Aggregates.show(pipelines.get(show.pipeline()));
     }
+    if (statement instanceof Statement.ShowStats) {
+      throw new SkipprException("SHOW STATS is not supported yet.");
+    }
     if (statement instanceof Statement.ShowDocs) {
       return Listings.docs();
     }

@@ -17,6 +17,8 @@ public sealed interface Statement {
 
   record ShowPipeline(String pipeline) implements Statement {}
 
+  record ShowStats(String pipeline, Optional<String> namespace) implements Statement {}
+
   record ShowDocs() implements Statement {}
 
   record DumpSchema(String pipeline, Optional<String> namespace, String file)

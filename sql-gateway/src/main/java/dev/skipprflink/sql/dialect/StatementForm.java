@@ -30,6 +30,10 @@ public enum StatementForm {
       "SHOW PIPELINE <pipeline>",
       "Prints the saved schema, the source's offsets and the log's place, as JSON.",
       "SHOW PIPELINE parcels"),
+  SHOW_STATS(
+      "SHOW STATS FOR <pipeline>[.<namespace>]",
+      "Reads every row, and prints the statistics of each field as JSON.",
+      "SHOW STATS FOR parcels"),
   SHOW_AGGREGATES(
       "SHOW AGGREGATES FOR <pipeline>",
       "Prints the running totals of transform.aggregates.",

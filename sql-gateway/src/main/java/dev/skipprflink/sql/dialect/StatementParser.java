@@ -13,7 +13,6 @@ final class StatementParser {
 
   private static final List<String> NOT_BUILT =
       List.of(
-          "SHOW STATS",
           "SHOW CATALOG",
           "SHOW SEMANTIC",
           "ENABLE PIPELINE",
@@ -76,6 +75,10 @@ final class StatementParser {
                   ? Optional.empty()
                   : Optional.of(nameAfter(form, "SHOW TABLES FROM")));
       case SHOW_PIPELINE -> new Statement.ShowPipeline(nameAfter(form, form.words()));
+      case SHOW_STATS -> {
+        List<String> name = namespaceAfter(form, "SHOW STATS FOR");
+        yield new Statement.ShowStats(name.get(0), name.stream().skip(1).findFirst());
+      }
       case SHOW_AGGREGATES -> new Statement.ShowAggregates(nameAfter(form, "SHOW AGGREGATES FOR"));
       case SHOW_DOCS -> {
         if (tokens.size() > 2) {
@@ -140,6 +143,13 @@ final class StatementParser {
       throw misspelt(form);
     }
     return tokens.get(at).text();
+  }
+
+  /** The pipeline, and perhaps its namespace, that end the statement. */
+  private List<String> namespaceAfter(StatementForm form, String phrase) {
+    return dottedName(phrase.split(" ", -1).length, tokens.size())
+        .filter(name -> startsWith(phrase) && name.size() <= 2)
+        .orElseThrow(() -> misshapen(form));
   }
 
   /** The parts of a dotted name, if these tokens are just that. */
