@@ -67,6 +67,14 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <!-- Flight's version, for gRPC's parts too. -->
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.1.119.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.13.4</version>
@@ -260,6 +268,24 @@
         <version>${flink.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-sql-gateway</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-sql-jdbc-driver</artifactId>
+        <version>2.1.0</version>
+        <scope>test</scope>
+        <exclusions>
+          <exclusion>
+            <!-- Our own version of the gateway holds it. -->
+            <groupId>org.apache.flink</groupId>
+            <artifactId>flink-sql-gateway-api</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-flink-runtime-2.1</artifactId>
         <version>${iceberg.version}</version>
@@ -283,6 +309,48 @@
         <groupId>org.apache.arrow</groupId>
         <artifactId>arrow-memory-unsafe</artifactId>
         <version>${arrow.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>flight-sql</artifactId>
+        <version>${arrow.version}</version>
+        <exclusions>
+          <exclusion>
+            <!-- One allocator: arrow-memory-unsafe. -->
+            <groupId>org.apache.arrow</groupId>
+            <artifactId>arrow-memory-netty</artifactId>
+          </exclusion>
+          <exclusion>
+            <!-- Native code for TLS, which the JDK does too. -->
+            <groupId>io.netty</groupId>
+            <artifactId>netty-tcnative-boringssl-static</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>flight-sql-jdbc-driver</artifactId>
+        <version>${arrow.version}</version>
+        <scope>test</scope>
+        <exclusions>
+          <exclusion>
+            <!-- The jar holds all that it needs, shaded. -->
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <!-- Flight's version. Debezium asks for an older one. -->
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.4.8-jre</version>
+      </dependency>
+      <dependency>
+        <!-- Flight's version. The database drivers use theirs only for protocols that we do not speak. -->
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.30.2</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

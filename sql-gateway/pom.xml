@@ -33,6 +33,14 @@
       <artifactId>flink-table-planner_2.12</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-sql-gateway</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>flight-sql</artifactId>
+    </dependency>
+    <dependency>
       <!-- The planner's classes carry its annotations, and javac warns if it cannot find them. -->
       <groupId>org.apiguardian</groupId>
       <artifactId>apiguardian-api</artifactId>

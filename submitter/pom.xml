@@ -103,6 +103,14 @@
       <artifactId>skippr-flink-test-servers</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>flight-sql-jdbc-driver</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-sql-jdbc-driver</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -191,6 +199,17 @@
                   <exclude>*:zstd-jni</exclude>
                   <!-- A job has no prompt. -->
                   <exclude>org.jline:*</exclude>
+                  <!-- Nor does it serve Flight. -->
+                  <exclude>org.apache.arrow:flight-*</exclude>
+                  <exclude>io.grpc:*</exclude>
+                  <exclude>io.netty:*</exclude>
+                  <exclude>io.perfmark:*</exclude>
+                  <exclude>com.google.android:*</exclude>
+                  <exclude>com.google.api.grpc:*</exclude>
+                  <exclude>com.google.code.gson:*</exclude>
+                  <exclude>com.google.protobuf:protobuf-java-util</exclude>
+                  <exclude>javax.annotation:*</exclude>
+                  <exclude>org.codehaus.mojo:*</exclude>
                   <!-- Needed only to compile the planner. -->
                   <exclude>org.immutables:*</exclude>
                 </excludes>
