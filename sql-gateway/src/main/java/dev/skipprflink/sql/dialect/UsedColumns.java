@@ -44,6 +44,11 @@ public final class UsedColumns {
     usesUnnamed = unnamed;
   }
 
+  /** False only if the query is sure to read nothing of a top-level column with this name. */
+  public boolean mayRead(String column) {
+    return usesUnnamed || named.contains(column);
+  }
+
   /** The schema to plan with. Refuses one that is still too wide. */
   public TableSchema of(TableSchema schema) {
     return new TableSchema(keep(schema.columns(), usesUnnamed), schema.lastId());

@@ -103,6 +103,17 @@ public final class RunningQuery implements Split.Cursor {
     }
   }
 
+  /** The columns that the query would give. It is checked, but no cluster starts. */
+  public static RowType describe(
+      FlinkQuery query, Map<TableName, PinnedTable> tables, Configuration flink) {
+    try {
+      return new QueryPlan(query, ScannedTable.of(tables), QuerySettings.of(flink, tables.values()))
+          .rowType();
+    } catch (Throwable e) {
+      throw QueryFailures.explain(e, query);
+    }
+  }
+
   public RowType rowType() {
     return rowType;
   }

@@ -29,7 +29,11 @@ final class ExportSchema {
   static List<Types.NestedField> of(QueryResult result) {
     List<LogicalType> types =
         result.types().orElse(Collections.nCopies(result.header().size(), VarCharType.STRING_TYPE));
-    return new ExportSchema().fields(distinct(result.header()), types);
+    return of(result.header(), types);
+  }
+
+  static List<Types.NestedField> of(List<String> header, List<LogicalType> types) {
+    return new ExportSchema().fields(distinct(header), types);
   }
 
   /** A name that is repeated, in any case, gets a number. */

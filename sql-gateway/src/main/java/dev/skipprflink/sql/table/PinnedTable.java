@@ -1,5 +1,6 @@
 package dev.skipprflink.sql.table;
 
+import dev.skipprflink.connector.iceberg.AnyTable;
 import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.connector.iceberg.LakeTable;
 import dev.skipprflink.job.change.Tail;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,9 +47,11 @@ public final class PinnedTable implements AutoCloseable {
   private final Optional<LakeTable> lake;
   private final List<Slice> slices;
   private final Tail tail;
+  private final List<String> incompleteColumns;
   private Folds folds;
 
   private PinnedTable(
+      String table,
       LogLocation location,
       Optional<Pin> pin,
       TableSchema schema,
@@ -55,7 +59,15 @@ public final class PinnedTable implements AutoCloseable {
       List<Slice> slices) {
     this.location = location;
     this.pin = pin;
-    this.schema = schema;
+    this.schema = readable(schema, table);
+    this.incompleteColumns =
+        schema.columns().stream()
+            .filter(
+                column ->
+                    StatementTables.fields(List.of(column))
+                        .anyMatch(field -> field.form() == Adopted.Form.UNSUPPORTED))
+            .map(Column::name)
+            .toList();
     this.lake = lake;
     this.slices = slices;
     this.tail = Tail.of(slices);
@@ -94,11 +106,24 @@ public final class PinnedTable implements AutoCloseable {
     }
   }
 
+  /** The snapshot alone, with all its columns, whoever wrote it. It has no {@link #log}. */
+  public static PinnedTable ofLake(Table table, String name) {
+    LakeTable lake = AnyTable.of(table, name);
+    return new PinnedTable(
+        name,
+        null,
+        Optional.empty(),
+        lake.columnsToAdopt().orElseGet(lake::storedSchema),
+        Optional.of(lake),
+        List.of());
+  }
+
   /** The log holds all that are open. A sink's copy also has those that were replayed or purged. */
   private static PinnedTable openDeadletters(Pipeline pipeline, Optional<Pin> pin, Log log) {
     List<Commit> open =
         pin.isEmpty() ? List.of() : log.refresh().table(pipeline.deadletterTable()).openCommits();
     return new PinnedTable(
+        pipeline.deadletterTable(),
         pipeline.log(),
         pin,
         Deadletter.SCHEMA,
@@ -124,11 +149,7 @@ public final class PinnedTable implements AutoCloseable {
         }
         // The data directory was removed. The log has nothing to add, so the lake is the answer.
         return new PinnedTable(
-            pipeline.log(),
-            pin,
-            readable(lake.orElseThrow().storedSchema(), table),
-            lake,
-            List.of());
+            table, pipeline.log(), pin, lake.orElseThrow().storedSchema(), lake, List.of());
       }
       delivered = Markers.deliveredThrough(state, table, marker);
     } else if (sink.isEmpty() && held.reclaimedThrough() > 0) {
@@ -157,7 +178,7 @@ public final class PinnedTable implements AutoCloseable {
     if (lake.isPresent()) {
       schema = lake.get().atLeastAsWide(schema);
     }
-    return new PinnedTable(pipeline.log(), pin, readable(schema, table), lake, slices);
+    return new PinnedTable(table, pipeline.log(), pin, schema, lake, slices);
   }
 
   /** To show a column that cannot be read as null would be to show wrong rows. */
@@ -190,6 +211,11 @@ public final class PinnedTable implements AutoCloseable {
 
   public TableSchema schema() {
     return schema;
+  }
+
+  /** The columns of which {@link #schema} leaves out all or some, for their types. */
+  public List<String> incompleteColumns() {
+    return incompleteColumns;
   }
 
   /** Never to be refreshed: a newer snapshot would hold some of the slices too. */

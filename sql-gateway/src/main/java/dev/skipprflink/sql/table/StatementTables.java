@@ -9,6 +9,7 @@ import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.sql.dialect.Query;
 import dev.skipprflink.sql.dialect.Suggestion;
 import dev.skipprflink.sql.dialect.TableName;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -70,7 +71,12 @@ public final class StatementTables implements Query.Tables, AutoCloseable {
 
   @Override
   public List<String> fieldPaths() {
-    return pinned.values().stream()
+    return fieldPaths(pinned.values());
+  }
+
+  /** As {@link Query.Tables#fieldPaths} answers for these tables. */
+  public static List<String> fieldPaths(Collection<PinnedTable> tables) {
+    return tables.stream()
         .flatMap(table -> table.schema().fieldPaths().values().stream())
         .distinct()
         .toList();
@@ -78,8 +84,13 @@ public final class StatementTables implements Query.Tables, AutoCloseable {
 
   @Override
   public boolean isTimestamp(String name) {
+    return isTimestamp(pinned.values(), name);
+  }
+
+  /** As {@link Query.Tables#isTimestamp} answers for these tables. */
+  public static boolean isTimestamp(Collection<PinnedTable> tables, String name) {
     List<ColumnType> types =
-        pinned.values().stream()
+        tables.stream()
             .flatMap(table -> fields(table.schema().columns()))
             .filter(field -> field.name().equalsIgnoreCase(name))
             .map(Column::type)
