@@ -9,6 +9,7 @@ import dev.skipprflink.sql.dialect.Statement;
 import dev.skipprflink.sql.engine.QueryClusters;
 import dev.skipprflink.sql.engine.RunningQuery;
 import dev.skipprflink.sql.result.JavaValues;
+import dev.skipprflink.sql.stats.Stats;
 import dev.skipprflink.sql.table.Pipelines;
 import dev.skipprflink.sql.table.StatementTables;
 import java.util.List;
@@ -79,8 +80,8 @@ public final class SqlSession implements AutoCloseable {
     if (statement instanceof Statement.ShowAggregates show) {
       return Aggregates.show(pipelines.get(show.pipeline()));
     }
-    if (statement instanceof Statement.ShowStats) {
-      throw new SkipprException("SHOW STATS is not supported yet.");
+    if (statement instanceof Statement.ShowStats show) {
+return atOnce(tables -> QueryResult.ofDocument(Stats.of(tables, show.pipeline(), show.namespace(), cancelled)));
     }
     if (statement instanceof Statement.ShowDocs) {
       return Listings.docs();
