@@ -81,7 +81,10 @@ public final class SqlSession implements AutoCloseable {
       return Aggregates.show(pipelines.get(show.pipeline()));
     }
     if (statement instanceof Statement.ShowStats show) {
-return atOnce(tables -> QueryResult.ofDocument(Stats.of(tables, show.pipeline(), show.namespace(), cancelled)));
+      return atOnce(
+          tables ->
+              QueryResult.ofDocument(
+                  Stats.of(tables, show.pipeline(), show.namespace(), cancelled)));
     }
     if (statement instanceof Statement.ShowDocs) {
       return Listings.docs();

@@ -26,9 +26,13 @@ class StatsTest {
   @Test
   void fieldsAtAnyDepthAreCountedOverLakeAndLog() {
     pipeline
-        .ingest("{'n':5,'r':{'d':1.5,'ok':true},'tags':['b',null],'at':'2031-03-09T10:00:00.000001Z'}")
+        .ingest(
+            "{'n':5,'r':{'d':1.5,'ok':true},'tags':['b',null],'at':'2031-03-09T10:00:00.000001Z'}")
         .deliver()
-        .ingest("{'n':-2,'r':{'d':'NaN','ok':false},'tags':[]}", "{'tags':['😀','\uffff'],'a.b':'2031-01-02'}", "oops");
+        .ingest(
+            "{'n':-2,'r':{'d':'NaN','ok':false},'tags':[]}",
+            "{'tags':['😀','\uffff'],'a.b':'2031-01-02'}",
+            "oops");
 
     assertThat(stats("p"))
         .isEqualTo(
@@ -51,7 +55,14 @@ class StatsTest {
         List.of(Column.of(1, "id", ColumnType.LONG), Column.of(2, "w", ColumnType.decimal(5, 2)));
     List<String> key = List.of("id");
     pipeline
-        .send(columns, key, Effect.Kind.CHANGE, "iii", "{'id':1,'w':9}", "{'id':2,'w':2}", "{'id':3,'w':0}")
+        .send(
+            columns,
+            key,
+            Effect.Kind.CHANGE,
+            "iii",
+            "{'id':1,'w':9}",
+            "{'id':2,'w':2}",
+            "{'id':3,'w':0}")
         .deliver()
         .send(columns, key, Effect.Kind.CHANGE, "ud", "{'id':1,'w':1.25}", "{'id':3}");
 
@@ -69,7 +80,8 @@ class StatsTest {
                 .collect(Collectors.joining(",", "{'s':'" + "€".repeat(500) + "',", "}")));
 
     assertThat(stats("p.WIDE"))
-        .contains("'max':'" + "€".repeat(341) + "','max_is_cut':true,'min_bytes':1500", "'max':1099}")
+        .contains(
+            "'max':'" + "€".repeat(341) + "','max_is_cut':true,'min_bytes':1500", "'max':1099}")
         .doesNotContain("other");
     assertThat(stats("p")).contains("'name':'other'", "'name':'wide'");
   }

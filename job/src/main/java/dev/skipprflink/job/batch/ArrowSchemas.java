@@ -38,7 +38,7 @@ public final class ArrowSchemas {
     return fields;
   }
 
-  static int idOf(Field field) {
+  public static int idOf(Field field) {
     return Integer.parseInt(field.getMetadata().get(ID_KEY));
   }
 

@@ -19,6 +19,17 @@ record SegmentIndex(String segment, List<Frame> frames) {
   static final int HEADER_BYTES = MAGIC.length() + 1;
   static final int TRAILER_BYTES = Integer.BYTES + MAGIC.length();
 
-  /** One batch, as an Arrow IPC stream. The length and checksum are of the bytes as stored. */
+  /**
+   * What the frame with a slice's {@link SliceBounds} has in place of a table. No table has such a
+   * name, so a release that knows no bounds passes the frame by.
+   */
+  static String boundsOf(String table) {
+    return "bounds/" + table;
+  }
+
+  /**
+   * One batch, as an Arrow IPC stream, or a slice's bounds, as a stored JSON document. The length
+   * and checksum are of the bytes as stored.
+   */
   record Frame(String table, long offset, int length, int rows, long crc32c) {}
 }

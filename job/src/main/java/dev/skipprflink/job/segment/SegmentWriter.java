@@ -24,6 +24,7 @@ public final class SegmentWriter implements Closeable {
   private final List<SegmentIndex.Frame> frames = new ArrayList<>();
 
   private final Map<String, Slice> slices = new LinkedHashMap<>();
+  private final Map<String, BoundsCollector> bounds = new LinkedHashMap<>();
   private final Optional<FrameCompressor> compressor;
   private long size;
 
@@ -50,6 +51,7 @@ public final class SegmentWriter implements Closeable {
 
   /** Does not take ownership of the batch, which it must {@link #accepts accept}. */
   public void write(RowBatch batch) throws IOException {
+    bounds.computeIfAbsent(batch.table(), table -> new BoundsCollector()).add(batch);
     long offset = out.position();
     long bytes;
     if (compressor.isPresent()) {
@@ -77,6 +79,13 @@ public final class SegmentWriter implements Closeable {
 
   /** Makes the segment durable, and returns what an entry must name to commit it. */
   public List<Slice> finish() throws IOException {
+    for (Map.Entry<String, BoundsCollector> table : bounds.entrySet()) {
+      long offset = out.position();
+      int length = out.write(ByteBuffer.wrap(StoredJson.write(table.getValue().bounds())));
+      frames.add(
+          new SegmentIndex.Frame(
+              SegmentIndex.boundsOf(table.getKey()), offset, length, 0, out.takeChecksum()));
+    }
     byte[] index =
         StoredJson.write(new SegmentIndex(name, frames), Slice.formatVersion(slices.values()));
     out.write(ByteBuffer.wrap(index));

@@ -57,11 +57,18 @@ public final class SliceReader implements AutoCloseable {
     }
   }
 
+  /** What the slice's columns may hold. None of its rows are read. */
+  public static SliceBounds bounds(LogLocation log, Slice slice) {
+    try (SliceReader reader = new SliceReader(log, slice)) {
+      return reader.readBounds();
+    }
+  }
+
   /** The next batch, which the caller must close; nothing after the last. */
   public Optional<RowBatch> next() {
     try {
       if (frames == null) {
-        frames = readIndex().iterator();
+        frames = readIndex().getOrDefault(slice.table(), List.of()).iterator();
       }
       return frames.hasNext()
           ? Optional.of(read(frames.next()).with(slice.effect()))
@@ -80,7 +87,22 @@ public final class SliceReader implements AutoCloseable {
     }
   }
 
-  private List<SegmentIndex.Frame> readIndex() throws IOException {
+  private SliceBounds readBounds() {
+    try {
+      List<SegmentIndex.Frame> found = readIndex().get(SegmentIndex.boundsOf(slice.table()));
+      if (found == null) {
+        return SliceBounds.UNKNOWN;
+      }
+      ByteBuffer document =
+          readAt(found.get(0).offset(), ByteBuffer.allocate(found.get(0).length()));
+      return StoredJson.read(document.array(), SliceBounds.class, what);
+    } catch (IOException e) {
+      throw IoFailures.cannot("read " + what, e);
+    }
+  }
+
+  /** The segment's frames by table. */
+  private Map<String, List<SegmentIndex.Frame>> readIndex() throws IOException {
     long size = channel.size();
     ByteBuffer header = readAt(0, ByteBuffer.allocate(SegmentIndex.HEADER_BYTES));
     expectMagic(header);
@@ -95,12 +117,12 @@ public final class SliceReader implements AutoCloseable {
     if (version == 0 || length < 0 || length > trailerOffset) {
       throw new DamagedException(what, "its header or trailer is wrong");
     }
-    List<SegmentIndex.Frame> mine =
-        framesByTable(trailerOffset - length, length).getOrDefault(slice.table(), List.of());
+    Map<String, List<SegmentIndex.Frame>> byTable = framesByTable(trailerOffset - length, length);
+    List<SegmentIndex.Frame> mine = byTable.getOrDefault(slice.table(), List.of());
     if (mine.stream().mapToLong(SegmentIndex.Frame::rows).sum() != slice.rows()) {
       throw anotherSegment();
     }
-    return mine;
+    return byTable;
   }
 
   private Map<String, List<SegmentIndex.Frame>> framesByTable(long offset, int length)

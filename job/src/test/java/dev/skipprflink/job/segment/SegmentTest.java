@@ -151,6 +151,7 @@ class SegmentTest {
 
   private List<String> read(Slice slice) {
     List<String> batches = new ArrayList<>();
+    assertThat(SliceReader.bounds(log, slice).complete()).isTrue();
     try (SliceReader reader = new SliceReader(log, slice)) {
       for (Optional<RowBatch> next = reader.next(); next.isPresent(); next = reader.next()) {
         try (RowBatch batch = next.get()) {

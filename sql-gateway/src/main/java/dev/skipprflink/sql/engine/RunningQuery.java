@@ -96,8 +96,7 @@ public final class RunningQuery implements Split.Cursor {
   public static String explain(
       FlinkQuery query, Map<TableName, PinnedTable> tables, Configuration flink) {
     try {
-      return new QueryPlan(query, ScannedTable.of(tables), QuerySettings.of(flink, tables.values()))
-          .explain();
+      return Explanation.of(query, tables, QuerySettings.of(flink, tables.values()));
     } catch (Throwable e) {
       throw QueryFailures.explain(e, query);
     }

@@ -79,7 +79,8 @@ abstract class FieldStats {
     private final RowData.FieldGetter[] getters;
 
     Fields(String prefix, List<Column> columns) {
-      stats = columns.stream().map(each -> of(prefix + TableName.typed(each.name()), each)).toList();
+      stats =
+          columns.stream().map(each -> of(prefix + TableName.typed(each.name()), each)).toList();
       getters =
           IntStream.range(0, columns.size())
               .mapToObj(i -> RowData.createFieldGetter(typeOf(columns.get(i)), i))

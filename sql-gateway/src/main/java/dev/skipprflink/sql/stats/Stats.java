@@ -1,7 +1,6 @@
 package dev.skipprflink.sql.stats;
 
 import dev.skipprflink.config.SkipprException;
-
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.sql.dialect.TableName;
 import dev.skipprflink.sql.scan.Scan;
@@ -26,7 +25,10 @@ public final class Stats {
 
   /** The document for one namespace, or for all but the deadletters. */
   public static Map<String, Object> of(
-      StatementTables tables, String pipeline, Optional<String> namespace, BooleanSupplier cancelled) {
+      StatementTables tables,
+      String pipeline,
+      Optional<String> namespace,
+      BooleanSupplier cancelled) {
     List<TableName> names =
         namespace.isPresent()
             ? List.of(tables.resolve(List.of(pipeline, namespace.get())))
