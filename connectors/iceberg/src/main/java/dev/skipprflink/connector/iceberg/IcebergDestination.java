@@ -249,6 +249,14 @@ public final class IcebergDestination implements Destination {
             () -> find(table).map(LakeTable::table), settings.upkeep(), describe(table)));
   }
 
+  Lake lake() {
+    return lake;
+  }
+
+  String namespace() {
+    return namespace;
+  }
+
   private Transaction create(String table, TableSchema schema) {
     return lake.create(
         identifier(table),
