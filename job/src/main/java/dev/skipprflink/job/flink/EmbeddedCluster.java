@@ -93,7 +93,8 @@ public final class EmbeddedCluster implements AutoCloseable {
             new MiniClusterConfiguration.Builder()
                 .setConfiguration(settings)
                 .setNumSlotsPerTaskManager(jobs * settings.get(CoreOptions.DEFAULT_PARALLELISM))
-                .build());
+                .build(),
+            SharedRpc::borrow);
     try {
       starting.start();
     } catch (Exception e) {

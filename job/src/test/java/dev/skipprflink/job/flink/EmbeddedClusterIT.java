@@ -2,6 +2,8 @@ package dev.skipprflink.job.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.xml.stream.XMLInputFactory;
@@ -12,6 +14,7 @@ import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -31,6 +34,27 @@ class EmbeddedClusterIT {
 
     MADE_BY_THE_JOB.get().start();
     assertThat(PARSER.join()).isNotNull();
+  }
+
+  @Test
+  void clustersShareOneJarAndReplaceItIfItIsDeleted() throws IOException {
+    runAJob();
+    Path first = SharedRpc.folder();
+    runAJob();
+    assertThat(SharedRpc.folder()).isEqualTo(first).isNotEmptyDirectory();
+
+    FileUtils.cleanDirectory(first.toFile());
+    runAJob();
+
+    assertThat(SharedRpc.folder()).isNotEqualTo(first).isNotEmptyDirectory();
+  }
+
+  private static void runAJob() {
+    StreamExecutionEnvironment job = new StreamExecutionEnvironment(onLoopback());
+    job.fromData(1).sinkTo(new DiscardingSink<>());
+    try (EmbeddedCluster cluster = new EmbeddedCluster(onLoopback(), 1)) {
+      assertThat(cluster.run(job.getStreamGraph().getJobGraph()).join().isSuccess()).isTrue();
+    }
   }
 
   private static int makeThread(int element) {

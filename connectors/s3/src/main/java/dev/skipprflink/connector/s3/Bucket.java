@@ -6,6 +6,7 @@ import dev.skipprflink.connector.aws.Aws;
 import dev.skipprflink.connector.aws.AwsFailures;
 import dev.skipprflink.job.decode.rules.Excerpts;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,6 +15,7 @@ import java.util.function.Function;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.ResponseTransformer;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
@@ -71,7 +73,11 @@ record Bucket(Aws aws, String name, boolean anonymous) implements Serializable {
             .build();
     ResponseInputStream<GetObjectResponse> body;
     try {
-      body = send(client -> client.getObject(request));
+      // With a timeout, a thread of the SDK would keep an ended job's classes for two minutes.
+      body =
+          send(
+              client ->
+                  client.getObject(request, ResponseTransformer.toInputStream(Duration.ZERO)));
     } catch (SdkException e) {
       throw new FetchException(reason(e), cannotRead(object, e));
     }

@@ -11,6 +11,8 @@ import java.net.InetSocketAddress;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 
 /** Replies that neither MinIO nor moto gives, from a store that lists one object. */
 class OtherStoresIT extends BucketFixture {
@@ -44,6 +46,17 @@ class OtherStoresIT extends BucketFixture {
   @AfterEach
   void stopStore() {
     store.stop(0);
+  }
+
+  @Test
+  void aStreamHasNoTimerThatWouldOutliveItsJob() throws IOException {
+    Bucket client = new Bucket(aws(), bucket, anonymous);
+
+    try (ResponseInputStream<GetObjectResponse> reply =
+        client.get(client.list("", 1).get(0), 0, 3)) {
+      assertThat(reply.hasTimeoutTask()).isFalse();
+      assertThat(reply).hasContent("{}");
+    }
   }
 
   @Test

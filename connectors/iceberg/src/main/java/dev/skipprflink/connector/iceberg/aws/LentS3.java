@@ -1,11 +1,15 @@
 package dev.skipprflink.connector.iceberg.aws;
 
+import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.ResponseTransformer;
 import software.amazon.awssdk.services.s3.DelegatingS3Client;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.GetObjectRequest;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.S3Request;
 
 /** The process's shared S3 client, as Iceberg gets it: closing it does nothing. */
@@ -38,6 +42,18 @@ public final class LentS3 extends DelegatingS3Client {
       throw Permission.neededBy(
           e, permission(request), "s3://" + field(request, "Bucket") + "/" + field(request, "Key"));
     }
+  }
+
+  /**
+   * With the SDK's timeout on a stream, its thread would keep an ended job's classes for minutes.
+   */
+  @Override
+  @SuppressWarnings("unchecked") // Iceberg keeps a connection open only for toInputStream().
+  public <R> R getObject(
+      GetObjectRequest request, ResponseTransformer<GetObjectResponse, R> reader) {
+    return reader.needsConnectionLeftOpen()
+        ? (R) super.getObject(request, ResponseTransformer.toInputStream(Duration.ZERO))
+        : super.getObject(request, reader);
   }
 
   @Override

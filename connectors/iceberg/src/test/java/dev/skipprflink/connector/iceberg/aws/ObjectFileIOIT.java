@@ -29,6 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 
 @Timeout(120)
 class ObjectFileIOIT {
@@ -93,6 +95,17 @@ class ObjectFileIOIT {
     try (SeekableInputStream in = io.newInputFile(location).newStream()) {
       seen.clear();
       assertThat(Arrays.equals(in.readAllBytes(), content)).isTrue();
+    }
+  }
+
+  @Test
+  void aStreamHasNoTimerThatWouldOutliveItsJob() throws IOException {
+    write(10);
+
+    try (ResponseInputStream<GetObjectResponse> body =
+        io.client().getObject(get -> get.bucket(bucket).key("a b/ü%2F.parquet"))) {
+      assertThat(body.hasTimeoutTask()).isFalse();
+      assertThat(body.readAllBytes()).hasSize(10);
     }
   }
 
