@@ -4,6 +4,7 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.connector.iceberg.Fence;
 import dev.skipprflink.connector.iceberg.FencedFileIO;
 import dev.skipprflink.connector.iceberg.IcebergDestination;
+import dev.skipprflink.connector.iceberg.IcebergFailures;
 import dev.skipprflink.connector.iceberg.SinkCatalog;
 import dev.skipprflink.connector.iceberg.WholeCatalog;
 import dev.skipprflink.job.connector.Destination;
@@ -162,8 +163,15 @@ public final class ServedLake {
     return shared.catalog();
   }
 
-  public String description() {
-    return shared.description();
+  /** Fails with the reason, in words for the user, if the catalog cannot be read. */
+  public void probe() {
+    IcebergFailures.attempt(
+        "read " + shared.description(), () -> catalog().tables(shared.namespace()));
+  }
+
+  /** Whether a table's name alone says which folder holds its metadata. */
+  public boolean isFolder() {
+    return shared.isFolder();
   }
 
   /** None if the catalog decides where files go. */
@@ -179,13 +187,16 @@ public final class ServedLake {
   /** False for a name that cannot exist, and for a folder that leads out of bounds. */
   public boolean isReachable(Namespace namespace) {
     return ingestNamespaces().contains(namespace)
-        || (Names.isValid(namespace) && isInBounds(namespace.toString()));
+        || (Names.isValid(namespace)
+            && catalog().canHold(namespace)
+            && isInBounds(namespace.toString()));
   }
 
   public boolean isReachable(TableIdentifier table) {
     return ingestNamespaces().contains(table.namespace())
         ? Names.isValid(TableIdentifier.of("ingest", table.name()))
         : Names.isValid(table)
+            && catalog().canHold(table.namespace())
             && Stream.of("", "/" + table.name(), "/" + table.name() + "/metadata")
                 .allMatch(below -> isInBounds(table.namespace() + below));
   }

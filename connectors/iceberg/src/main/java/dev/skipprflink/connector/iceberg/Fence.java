@@ -43,6 +43,16 @@ public record Fence(String root, List<String> closed) implements Serializable {
     return location;
   }
 
+  /** The folder two levels below the root, or higher, that this open location lies in. */
+  public Optional<String> tableFolderOf(String location) {
+    if (!allows(location)) {
+      return Optional.empty();
+    }
+    String top = resolved(root).orElseThrow();
+    return resolved(location)
+        .map(place -> top + place.substring(top.length()).replaceFirst("^([^/]+/[^/]+/).*", "$1"));
+  }
+
   /** Whether one is the other, or lies in it. */
   public static boolean overlap(String one, String other) {
     return resolved(one).filter(place -> touches(place, other)).isPresent();
@@ -68,7 +78,11 @@ public record Fence(String root, List<String> closed) implements Serializable {
       return Optional.empty();
     }
     if (S3_SCHEME.matcher(location).find()) {
-      return Optional.of(asFolder(S3_SCHEME.matcher(location).replaceFirst("s3:")));
+      // Some clients skip an empty folder in a key, and S3 does not.
+      return Optional.of(S3_SCHEME.matcher(location).replaceFirst("s3:"))
+          .filter(key -> !key.contains("//"))
+          .map(Fence::asFolder)
+          .map(key -> "s3://" + key.substring("s3:".length()));
     }
     String text = FILE_SCHEME.matcher(location).replaceFirst("");
     if (!text.startsWith("/")) {

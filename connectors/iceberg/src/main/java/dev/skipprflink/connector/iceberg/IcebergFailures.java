@@ -31,7 +31,8 @@ public final class IcebergFailures {
     }
   }
 
-  private static RuntimeException explain(String action, Exception failure) {
+  /** The failure in words for the user, or else the unchecked failure itself. */
+  public static RuntimeException explain(String action, Exception failure) {
     Optional<SkipprException> worded = wordCause(action, failure);
     // Iceberg is also unsure after a plain refusal, which no retry would mend.
     if (failure instanceof CommitStateUnknownException

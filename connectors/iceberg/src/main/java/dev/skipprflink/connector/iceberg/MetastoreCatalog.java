@@ -8,6 +8,7 @@ import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.aws.glue.GlueCatalog;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
@@ -78,7 +79,7 @@ record MetastoreCatalog<C extends Catalog & SupportsNamespaces>(C catalog, Stora
 
   @Override
   public Catalog.TableBuilder build(TableIdentifier table, Schema schema) {
-    return catalog.buildTable(table, schema).withLocation(storage.location(table));
+    return catalog.buildTable(table, schema);
   }
 
   /** Iceberg's own purge deletes whatever the manifests name, wherever that is. */
@@ -92,6 +93,12 @@ record MetastoreCatalog<C extends Catalog & SupportsNamespaces>(C catalog, Stora
           ((HasTableOperations) table).operations().current());
     }
     return dropped;
+  }
+
+  /** Iceberg's Glue catalog would ignore all levels but the first. */
+  @Override
+  public boolean canHold(Namespace namespace) {
+    return namespace.length() == 1 || !(catalog instanceof GlueCatalog);
   }
 
   @Override

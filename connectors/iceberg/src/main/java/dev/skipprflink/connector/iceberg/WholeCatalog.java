@@ -3,6 +3,7 @@ package dev.skipprflink.connector.iceberg;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
@@ -37,6 +38,18 @@ public interface WholeCatalog {
   boolean drop(TableIdentifier table, boolean purge);
 
   void rename(TableIdentifier from, TableIdentifier to);
+
+  /** Runs a call of one of {@link #build}'s builders, and keeps secrets out of its failure. */
+  default <T> T building(Supplier<T> call) {
+    return call.get();
+  }
+
+  /** Refuses a new table whose purge would take other files with it. */
+  default void requireRoom(TableIdentifier table) {}
+
+  default boolean canHold(Namespace namespace) {
+    return true;
+  }
 
   default boolean canRename() {
     return true;

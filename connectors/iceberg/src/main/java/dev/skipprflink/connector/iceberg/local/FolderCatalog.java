@@ -144,6 +144,20 @@ public final class FolderCatalog implements WholeCatalog {
   }
 
   @Override
+  public void requireRoom(TableIdentifier table) {
+    Path folder = folder(table.namespace()).resolve(table.name());
+    try {
+      if (Files.isRegularFile(folder)
+          || !Set.of("data", "metadata").containsAll(DurableFiles.list(folder))) {
+        throw new AlreadyExistsException(
+            "Table already exists, or other files do, in %s. Choose another name.", folder);
+      }
+    } catch (IOException e) {
+      throw IoFailures.cannot("list " + folder, e);
+    }
+  }
+
+  @Override
   public boolean canRename() {
     return false;
   }

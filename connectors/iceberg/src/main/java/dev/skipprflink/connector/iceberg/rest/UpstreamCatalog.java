@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
@@ -85,6 +86,11 @@ public final class UpstreamCatalog implements WholeCatalog {
   @Override
   public Catalog.TableBuilder build(TableIdentifier table, Schema schema) {
     return call(client -> client.buildTable(table, schema));
+  }
+
+  @Override
+  public <T> T building(Supplier<T> step) {
+    return call(client -> step.get());
   }
 
   @Override
