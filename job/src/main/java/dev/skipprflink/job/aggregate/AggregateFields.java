@@ -67,7 +67,9 @@ public final class AggregateFields {
                 () ->
                     columns.stream()
                         .filter(column -> column.name().equalsIgnoreCase(name))
-                        .findFirst());
+                        .findFirst())
+            // A column that was renamed still answers to its key in the input.
+            .or(() -> columns.stream().filter(column -> column.source().equals(name)).findFirst());
     if (named.isEmpty()) {
       return List.of();
     }

@@ -8,6 +8,7 @@ import dev.skipprflink.job.io.Parallel;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.schema.Adopted;
 import dev.skipprflink.job.schema.Adoption;
+import dev.skipprflink.job.schema.Alterations;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.SchemaRegistry;
 import dev.skipprflink.job.schema.Schemas;
@@ -149,8 +150,20 @@ public final class AdoptingSchemas implements SchemaRegistry {
         .filter(column -> column.adopted() != null)
         .forEach(column -> touched.remove(column.name()));
     List<Column> passing =
-        table.columns().stream().filter(column -> !touched.contains(column.name())).toList();
-    return Adoption.of(input, new TableSchema(adoptedOnly(passing, Adopted::optional), 0)).schema();
+        asOpsNameThem(table.columns(), table.alterations()).stream()
+            .filter(column -> !touched.contains(column.name()))
+            .toList();
+    return Adoption.of(input, input.with(adoptedOnly(passing, Adopted::optional), 0)).schema();
+  }
+
+  private static List<Column> asOpsNameThem(List<Column> columns, Alterations alterations) {
+    return columns.stream()
+        .map(
+            column ->
+                column
+                    .named(alterations.outputName(column))
+                    .withChildren(asOpsNameThem(column.children(), alterations)))
+        .toList();
   }
 
   /** Without the fields that the pipeline added. The change is made to the top level alone. */

@@ -65,6 +65,19 @@ public interface Destination extends Resource, Serializable {
     prepare(table, schema);
   }
 
+  /**
+   * Refuses an ALTER TABLE that the table could not follow, and changes nothing. Once the log has
+   * it, {@link #prepare} makes the table follow.
+   */
+  default void checkAlteration(String table, TableSchema before, TableSchema after) {
+    throw new SkipprException("ALTER TABLE is not supported yet for " + describe(table) + ".");
+  }
+
+  /** Removes the table, if it is there. */
+  default void drop(String table) {
+    throw new SkipprException("DROP TABLE is not supported yet for " + describe(table) + ".");
+  }
+
   /** Starts a part for a table that has been prepared for this schema. */
   PartWriter openPart(String table, TableSchema schema);
 

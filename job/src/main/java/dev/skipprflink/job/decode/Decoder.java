@@ -10,6 +10,7 @@ import dev.skipprflink.job.schema.Effect;
 import dev.skipprflink.job.schema.SchemaRegistry;
 import dev.skipprflink.job.schema.Schemas;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,12 @@ import java.util.function.UnaryOperator;
  * only be closed.
  */
 public final class Decoder implements AutoCloseable {
+  /**
+   * A running job starts no chunk with schemas that it read longer ago than this. So whoever
+   * changes them and waits this long knows that later records meet the change.
+   */
+  public static final Duration SCHEMA_LEASE = Duration.ofSeconds(1);
+
   private static final int MAX_DECLARATIONS_REMEMBERED = 2 * Limits.MAX_NAMESPACES;
 
   private record Declaration(List<String> namespace, List<Column> columns) {}

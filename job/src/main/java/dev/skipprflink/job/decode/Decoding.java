@@ -62,6 +62,8 @@ public record Decoding(
     names.addAll(schemas.inputs().keySet());
     names.addAll(schemas.namespaces().values());
     names.remove(deadletterTable);
+    names.removeIf(
+        name -> schemas.table(name).wasForgotten() && schemas.input(name).columns().isEmpty());
     return names;
   }
 }

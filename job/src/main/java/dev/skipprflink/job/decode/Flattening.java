@@ -6,7 +6,7 @@ import dev.skipprflink.job.schema.ColumnType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Turns nested fields into top-level ones, with their keys joined by {@code _}. Arrays stay as they
@@ -14,16 +14,16 @@ import java.util.Set;
  * keeps it in every record once the schema knows it.
  */
 final class Flattening {
-  private final Set<String> knownKeys;
+  private final Predicate<String> knownKeys;
   private final Map<String, Value> top;
   private final Map<String, Value> flat = new LinkedHashMap<>();
 
-  private Flattening(Set<String> knownKeys, Map<String, Value> top) {
+  private Flattening(Predicate<String> knownKeys, Map<String, Value> top) {
     this.knownKeys = knownKeys;
     this.top = top;
   }
 
-  static Value.Fields of(Value.Fields record, Set<String> knownKeys) {
+  static Value.Fields of(Value.Fields record, Predicate<String> knownKeys) {
     Flattening flattening = new Flattening(knownKeys, record.fields());
     record
         .fields()
@@ -68,7 +68,7 @@ final class Flattening {
   }
 
   private String freeKey(String joined, String dotted) {
-    if (!isTaken(joined) && !knownKeys.contains(dotted)) {
+    if (!isTaken(joined) && !knownKeys.test(dotted)) {
       return joined;
     }
     String key = dotted;

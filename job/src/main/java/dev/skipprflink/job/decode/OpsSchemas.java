@@ -1,6 +1,7 @@
 package dev.skipprflink.job.decode;
 
 import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.decode.infer.DeclaredKeys;
 import dev.skipprflink.job.decode.infer.SchemaMerge;
 import dev.skipprflink.job.decode.infer.SourceTypes;
 import dev.skipprflink.job.ops.OpsCompiler;
@@ -83,7 +84,7 @@ public final class OpsSchemas {
     } catch (OpsException e) {
       return schemas; // The check reports it, or else each record does.
     }
-    List<Column> types = AdoptedOutput.declare(output);
+    List<Column> types = DeclaredKeys.redirect(AdoptedOutput.declare(output), schemas.table(table));
     TableSchema followed =
         emptied
             ? SourceTypes.retype(schemas.table(table), types)
@@ -98,8 +99,10 @@ public final class OpsSchemas {
       return SchemaMerge.withDeclared(saved, AdoptedOutput.declare(output), List.of());
     }
     SchemaMerge.Merged merged = SchemaMerge.withOutput(saved, output);
-    if (unused && !merged.targets().equals(saved.columns())) {
-      return SchemaMerge.withOutput(new TableSchema(List.of(), saved.lastId()), output).schema();
+    if (unused
+        && !saved.alterations().touchColumns()
+        && !merged.targets().equals(saved.columns())) {
+      return SchemaMerge.withOutput(saved.with(List.of()), output).schema();
     }
     SchemaLog.newSiblings(saved, merged.schema());
     return merged.schema();

@@ -1,6 +1,7 @@
 package dev.skipprflink.job.decode;
 
 import dev.skipprflink.config.Transform;
+import dev.skipprflink.job.decode.infer.DeclaredKeys;
 import dev.skipprflink.job.decode.infer.SourceTypes;
 import dev.skipprflink.job.decode.rules.Value;
 import dev.skipprflink.job.schema.Column;
@@ -10,7 +11,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Reads records as the transform says: unwrapped, routed to a namespace, flattened and added to.
@@ -77,7 +78,7 @@ final class Records {
       Value value =
           constants.containsKey(field.dotted()) ? constants.get(field.dotted()) : field.in(record);
       if (value instanceof Value.Null && reshape.flatten()) {
-        value = field.in(Flattening.of(record, Set.of()));
+        value = field.in(Flattening.of(record, key -> false));
       }
       values.add(text(value));
     }
@@ -104,7 +105,7 @@ final class Records {
   }
 
   /** The record as it meets a schema that has these top-level keys. */
-  Value.Fields reshape(Value.Fields record, Set<String> knownKeys) {
+  Value.Fields reshape(Value.Fields record, Predicate<String> knownKeys) {
     Value.Fields flat = reshape.flatten() ? Flattening.of(record, knownKeys) : record;
     if (constants.isEmpty()) {
       return flat;
@@ -117,7 +118,8 @@ final class Records {
   /** The types that a schema is to follow: none, unless the layout is of a source's table. */
   List<Column> sourceTypes(Layout layout, TableSchema schema) {
     return RoutedLayout.isOfATable(layout)
-        ? SourceTypes.wanted(schema, reshape(layout.declared()), timeFields)
+        ? SourceTypes.wanted(
+            schema, DeclaredKeys.redirect(reshape(layout.declared()), schema), timeFields)
         : List.of();
   }
 

@@ -9,6 +9,7 @@ import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Slot;
 import dev.skipprflink.job.decode.rules.Value;
 import dev.skipprflink.job.schema.TableSchema;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -87,7 +88,9 @@ final class RowCollector {
   /** Scanners know nothing of injected fields, so the batch sets them. False if it cannot. */
   private boolean fix(Map<String, Value> constants) {
     try {
-      Optional<Cell.Fields> row = Fit.ofPart(new Value.Fields(constants), root()).row();
+      Map<String, Value> wanted = new LinkedHashMap<>(constants);
+      wanted.keySet().removeIf(root()::ignores);
+      Optional<Cell.Fields> row = Fit.ofPart(new Value.Fields(wanted), root()).row();
       row.ifPresent(batch()::setInEveryRow);
       return row.isPresent();
     } catch (Rejection mismatch) {

@@ -7,6 +7,7 @@ import dev.skipprflink.job.decode.rules.AdoptedFields;
 import dev.skipprflink.job.decode.rules.Excerpts;
 import dev.skipprflink.job.decode.rules.FailureCode;
 import dev.skipprflink.job.decode.rules.Fit;
+import dev.skipprflink.job.decode.rules.Redirects;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Siblings;
 import dev.skipprflink.job.decode.rules.Value;
@@ -183,7 +184,9 @@ final class Survey {
     Value.Fields reshaped =
         Siblings.route(
             AdoptedFields.arrange(
-                table.misfits.without(records.reshape(record, inference.keys())),
+                table.misfits.without(
+                    Redirects.apply(
+                        records.reshape(record, inference::knows), inference.savedRoot())),
                 inference.savedRoot()),
             inference.savedRoot(),
             decoding.policy().siblings());

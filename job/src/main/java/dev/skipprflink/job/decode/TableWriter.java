@@ -3,10 +3,12 @@ package dev.skipprflink.job.decode;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.batch.ChangeKind;
 import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.decode.infer.DeclaredKeys;
 import dev.skipprflink.job.decode.rules.AdoptedFields;
 import dev.skipprflink.job.decode.rules.Excerpts;
 import dev.skipprflink.job.decode.rules.FailureCode;
 import dev.skipprflink.job.decode.rules.Fit;
+import dev.skipprflink.job.decode.rules.Redirects;
 import dev.skipprflink.job.decode.rules.Rejection;
 import dev.skipprflink.job.decode.rules.Siblings;
 import dev.skipprflink.job.decode.rules.Slot;
@@ -134,7 +136,7 @@ final class TableWriter {
       return;
     }
     effects.enter(layout, this::flush);
-    List<Column> declared = records.reshape(layout.declared());
+    List<Column> declared = DeclaredKeys.redirect(records.reshape(layout.declared()), schema);
     clashing = DeclaredBytes.anyClash(declared, root) ? declared : List.of();
     misfits = Misfits.of(records.sourceTypes(layout, schema), schema, root);
     for (String field : effects.key().fields()) {
@@ -154,7 +156,7 @@ final class TableWriter {
   private boolean add(Value.Fields parsed, ChangeKind kind, Lines lines, int length, int ordinal)
       throws Rejection {
     boolean deletes = kind == ChangeKind.DELETE;
-    Value.Fields reshaped = records.reshape(parsed, root.fields().keySet());
+    Value.Fields reshaped = Redirects.apply(records.reshape(parsed, root::knows), root);
     Value.Fields routed = misfits.route(deletes ? effects.keyOf(reshaped) : reshaped);
     Value.Fields record =
         AdoptedFields.arrange(

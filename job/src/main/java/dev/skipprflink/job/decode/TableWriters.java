@@ -93,10 +93,12 @@ final class TableWriters {
     if (newer.equals(schemas)) {
       return false;
     }
+    Schemas older = schemas;
     schemas = newer;
     drop(
         writer ->
             writer.waitsForColumns()
+                || older.table(writer.table()).revision() != newer.table(writer.table()).revision()
                 || !writer.schema().equals(decoding.readSchema(newer, writer.table())));
     return true;
   }

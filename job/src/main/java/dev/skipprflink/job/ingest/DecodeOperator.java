@@ -3,6 +3,7 @@ package dev.skipprflink.job.ingest;
 import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.connector.Routes;
+import dev.skipprflink.job.decode.Decoder;
 import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.flink.BarrierOperator;
 import dev.skipprflink.job.flink.JobFailures;
@@ -25,6 +26,7 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
 
   private transient Intake intake;
   private transient boolean pastBarrier;
+  private transient long refreshedNanos;
   private transient Epoch epoch;
   private transient Map<String, Position> positions;
   private transient long sourceBytes;
@@ -38,14 +40,17 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
 
   @Override
   protected void process(EpochChunk value) {
+    long now = System.nanoTime();
     if (intake == null) {
       epoch = value.epoch();
       positions = new HashMap<>();
       intake =
           new Intake(
               decoding, routes, Log.open(location), batch -> emit(new Decoded.Rows(epoch, batch)));
-    } else if (pastBarrier) {
+      refreshedNanos = now;
+    } else if (pastBarrier || now - refreshedNanos >= Decoder.SCHEMA_LEASE.toNanos()) {
       intake.decoder().refresh();
+      refreshedNanos = now;
     }
     pastBarrier = false;
     Chunk chunk = value.chunk();

@@ -24,6 +24,9 @@ public final class StoredJson {
   /** Of the log's documents that tell of copies and changes, which are not mere additions. */
   public static final int CHANGES_VERSION = 2;
 
+  /** Of the log's documents that tell of ALTER, DROP or DISABLE, which no release may overlook. */
+  public static final int DDL_VERSION = 3;
+
   private static final Pattern VERSIONED = Pattern.compile("\\{\"version\":(\\d{1,9})[,}]");
   private static final Pattern HEADER =
       Pattern.compile("\\{\"version\":[1-9],\"crc32c\":\"(\\p{XDigit}{8})\",\"content\":");

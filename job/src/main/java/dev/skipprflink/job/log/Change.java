@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.skipprflink.job.io.StoredJson;
 import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableSchema;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +24,12 @@ import java.util.Objects;
   @JsonSubTypes.Type(name = "reclaims", value = Change.TablesReclaimed.class),
   @JsonSubTypes.Type(name = "refit", value = Change.Refitted.class),
   @JsonSubTypes.Type(name = "resync", value = Change.ResyncAsked.class),
-  @JsonSubTypes.Type(name = "reset", value = Change.Reset.class)
+  @JsonSubTypes.Type(name = "reset", value = Change.Reset.class),
+  @JsonSubTypes.Type(name = "alter", value = Change.Altered.class),
+  @JsonSubTypes.Type(name = "pause", value = Change.Paused.class),
+  @JsonSubTypes.Type(name = "drop-schemas", value = Change.SchemasDropped.class),
+  @JsonSubTypes.Type(name = "drop-table", value = Change.TableDropped.class),
+  @JsonSubTypes.Type(name = "drop-pipeline", value = Change.PipelineDropped.class)
 })
 public sealed interface Change {
   /** The version of its entry: the oldest that can say it. */
@@ -71,7 +77,12 @@ public sealed interface Change {
   record SchemaChanged(String table, TableSchema schema) implements Change {}
 
   /** Adds or replaces these, and leaves the other schemas as they are. */
-  record SchemasChanged(Schemas changed) implements Change {}
+  record SchemasChanged(Schemas changed) implements Change {
+    @Override
+    public int formatVersion() {
+      return versionFor(changed.tables().values());
+    }
+  }
 
   /**
    * Replaces all commits of a table that nothing was delivered to.
@@ -127,5 +138,47 @@ public sealed interface Change {
    * @param schemas schemas taken over from the destination's tables
    */
   record Reset(Run run, Map<String, Marker> markers, Map<String, TableSchema> schemas)
-      implements Change {}
+      implements Change {
+    @Override
+    public int formatVersion() {
+      return versionFor(schemas.values());
+    }
+  }
+
+  /** What a statement of the user's appends, and an older release would not know. */
+  sealed interface Ddl extends Change {
+    @Override
+    default int formatVersion() {
+      return StoredJson.DDL_VERSION;
+    }
+  }
+
+  /**
+   * A batch of ALTER TABLE statements. It drops the aggregates' totals, to be built again.
+   *
+   * @param reverts whether the migration leaves the journal, rather than joins it
+   */
+  record Altered(Schemas changed, Migration migration, boolean reverts) implements Ddl {}
+
+  /** DISABLE, which fences the writer, or ENABLE. */
+  record Paused(Pause pause) implements Ddl {}
+
+  /** Forgets the columns of tables with no undelivered rows, and fences the writer. */
+  record SchemasDropped(Run run, List<String> tables) implements Ddl {}
+
+  /**
+   * Forgets a table's rows and columns, and fences the writer. The source's positions stay.
+   *
+   * @param marker the destination's, which counts for nothing from here on; or null
+   */
+  record TableDropped(Run run, String table, Marker marker) implements Ddl {}
+
+  /** A reset that also forgets all columns, the journal and any pause. */
+  record PipelineDropped(Run run, Map<String, Marker> markers) implements Ddl {}
+
+  private static int versionFor(Collection<TableSchema> schemas) {
+    return schemas.stream().anyMatch(schema -> schema.revision() > 0)
+        ? StoredJson.DDL_VERSION
+        : StoredJson.VERSION;
+  }
 }

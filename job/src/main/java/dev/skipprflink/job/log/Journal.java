@@ -179,8 +179,7 @@ final class Journal {
       if (bytes.isPresent()) {
         String what = location.describe() + "/" + summaryName(newest);
         state =
-            new LogState(
-                StoredJson.read(bytes.get(), Summary.class, what, StoredJson.CHANGES_VERSION));
+            new LogState(StoredJson.read(bytes.get(), Summary.class, what, StoredJson.DDL_VERSION));
         version = StoredJson.versionOf(bytes.get());
         summarized(newest, bytes.get().length);
         return;
@@ -201,7 +200,7 @@ final class Journal {
     for (byte[] bytes : fresh) {
       EntryRef head = state.head();
       String what = describe(head.number() + 1);
-      Entry entry = StoredJson.read(bytes, Entry.class, what, StoredJson.CHANGES_VERSION);
+      Entry entry = StoredJson.read(bytes, Entry.class, what, StoredJson.DDL_VERSION);
       if (entry.number() != head.number() + 1 || !entry.previousId().equals(head.id())) {
         throw new DamagedException(what, "it does not follow the entry before it");
       }

@@ -231,7 +231,8 @@ public final class Log implements SchemaRegistry {
         });
   }
 
-  private void append(Function<LogState, Optional<Change>> decide) {
+  /** Returns whether it appended. */
+  boolean append(Function<LogState, Optional<Change>> decide) {
     try {
       journal.catchUp();
       journal.summarizeIfDue(); // First, so that a failure here never hides a successful append.
@@ -242,13 +243,16 @@ public final class Log implements SchemaRegistry {
       if (change.isPresent()) {
         pace.ifPresent(PollPace::appended);
       }
+      return change.isPresent();
     } catch (IOException e) {
       throw cannot("write", e);
     }
   }
 
   private void failIfSuperseded(LogState state, Run run) {
-    if (state.isSuperseded(run)) {
+    if (state.isDisabled()) {
+      throw new DisabledException(location.describe());
+    } else if (state.isSuperseded(run)) {
       throw new SupersededException(run, location.describe());
     }
   }

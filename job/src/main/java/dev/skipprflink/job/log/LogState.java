@@ -25,6 +25,8 @@ public final class LogState {
   private final Map<String, Integer> heldSlices = new HashMap<>();
 
   private final Map<String, Totals.Sum> aggregates = new TreeMap<>();
+  private final List<Migration> migrations;
+  private Pause pause;
   private Schemas schemas;
   private Counts counts;
   private String logId;
@@ -57,6 +59,8 @@ public final class LogState {
     tables.forEach((name, table) -> tableSchemas.put(name, table.schema()));
     schemas = new Schemas(tableSchemas, summary.inputs(), summary.namespaces());
     counts = summary.counts();
+    migrations = new ArrayList<>(summary.migrations());
+    pause = summary.pause();
     summary.totals().forEach(this::startAggregate);
   }
 
@@ -80,7 +84,7 @@ public final class LogState {
 
   /** The names of the tables that have a schema or rows, sorted. */
   public List<String> tableNames() {
-    return List.copyOf(tables.keySet());
+    return tables.keySet().stream().filter(name -> !tables.get(name).isGone()).toList();
   }
 
   /** A table that the log has never heard of is empty. */
@@ -153,12 +157,41 @@ public final class LogState {
   /** Whether a reset has made this marker mean "holds none of the log's rows". */
   boolean overrules(String table, Marker marker) {
     return marker.equals(overruledMarkers.get(table))
-        || (marker.logId().equals(logId) && marker.entry().number() < resetEntry);
+        || (marker.logId().equals(logId) && marker.entry().number() < startOf(table));
   }
 
   /** The number of the last reset, or 0. */
   public long resetEntry() {
     return resetEntry;
+  }
+
+  /** The number of the last reset, or of the table's last drop, or 0. No earlier row counts. */
+  public long startOf(String table) {
+    return Math.max(resetEntry, table(table).droppedEntry());
+  }
+
+  /** The journal, oldest first. */
+  public List<Migration> migrations() {
+    return List.copyOf(migrations);
+  }
+
+  public boolean isDisabled() {
+    return pause != null && pause.holds();
+  }
+
+  /** Whether the last to fence the writer was a DISABLE, even one that holds no more. */
+  public boolean wasPaused() {
+    return pause != null && pause.run().equals(epoch.run());
+  }
+
+  /** Whether there is nothing to manage: no sync or discovery has run since the start or a DROP. */
+  public boolean isBlank() {
+    return head.number() == 0
+        || (resetEntry > 0 && runEnded && positions.isEmpty() && tableNames().isEmpty());
+  }
+
+  Optional<Pause> pause() {
+    return Optional.ofNullable(pause);
   }
 
   boolean holds(String segment) {
@@ -203,6 +236,8 @@ public final class LogState {
           .delivered()
           .forEach((table, through) -> storedTable(table).deliver(through, entry.timeMillis()));
       release(commits);
+    } else if (change instanceof Change.Ddl ddl) {
+      manage(entry, ddl);
     } else {
       reset(entry, (Change.Reset) change);
     }
@@ -229,7 +264,9 @@ public final class LogState {
         schemas.inputs(),
         schemas.namespaces(),
         counts,
-        aggregates.values().stream().map(Totals.Sum::totals).toList());
+        aggregates.values().stream().map(Totals.Sum::totals).toList(),
+        migrations(),
+        pause);
   }
 
   private void changeSchemas(Schemas changed) {
@@ -318,11 +355,73 @@ public final class LogState {
     sourceBytes = 0;
   }
 
+  private void manage(Entry entry, Change.Ddl change) {
+    if (change instanceof Change.Altered altered) {
+      changeSchemas(altered.changed());
+      aggregates.clear();
+      migrations.removeIf(applied -> applied.id().equals(altered.migration().id()));
+      if (!altered.reverts()) {
+        migrations.add(altered.migration());
+      }
+    } else if (change instanceof Change.Paused paused) {
+      pause = paused.pause();
+      if (pause.holds()) {
+        end(pause.run());
+      }
+    } else if (change instanceof Change.SchemasDropped dropped) {
+      end(dropped.run());
+      forgetSchemas(dropped.tables());
+    } else if (change instanceof Change.TableDropped dropped) {
+      dropTable(entry, dropped);
+    } else if (change instanceof Change.PipelineDropped dropped) {
+      reset(entry, new Change.Reset(dropped.run(), dropped.markers(), Map.of()));
+      dropped.markers().keySet().forEach(this::storedTable);
+      schemas.inputs().keySet().forEach(this::storedTable);
+      forgetSchemas(List.copyOf(tables.keySet()));
+      pause = null;
+    }
+  }
+
+  /** Its segments are not released, since a reader may hold them. The sweep deletes them. */
+  private void dropTable(Entry entry, Change.TableDropped dropped) {
+    end(dropped.run());
+    String name = dropped.table();
+    unhold(table(name).commits());
+    tables.put(name, new TableState(Summary.Table.dropped(schemas.table(name), entry.number())));
+    forgetSchemas(List.of(name));
+    aggregates.clear();
+    if (dropped.marker() != null) {
+      overruledMarkers = new TreeMap<>(overruledMarkers);
+      overruledMarkers.put(name, dropped.marker());
+    }
+  }
+
+  private void forgetSchemas(List<String> names) {
+    Map<String, TableSchema> forgotten = new HashMap<>();
+    Map<String, TableSchema> inputs = new HashMap<>();
+    for (String name : names) {
+      // The columns of deadletters are fixed, and are saved again under the same ids.
+      forgotten.put(
+          name,
+          (TableNames.isDeadletters(name) ? TableSchema.EMPTY : schemas.table(name)).forgotten());
+      inputs.put(name, TableSchema.EMPTY);
+    }
+    changeSchemas(new Schemas(forgotten, inputs, Map.of()));
+    migrations.removeIf(
+        applied ->
+            applied.tables().stream().allMatch(table -> schemas.table(table).wasForgotten()));
+  }
+
   private void hold(List<Slice> slices) {
     slices.forEach(slice -> heldSlices.merge(slice.segment(), 1, Integer::sum));
   }
 
   private void release(List<Commit> commits) {
+    releasedSegments = unhold(commits);
+  }
+
+  /** Returns the segments of which nothing is held any more. */
+  private List<String> unhold(List<Commit> commits) {
     List<String> released = new ArrayList<>();
     for (Commit commit : commits) {
       for (Slice slice : commit.slices()) {
@@ -332,7 +431,7 @@ public final class LogState {
         }
       }
     }
-    releasedSegments = List.copyOf(released);
+    return List.copyOf(released);
   }
 
   private TableState storedTable(String name) {

@@ -82,7 +82,7 @@ public final class Reclaimer {
       LogState state = log.refresh();
       discardFenced(uploads, state);
       if (Pin.live(log.location(), clock).stream()
-          .anyMatch(pin -> pin.after() < state.resetEntry())) {
+          .anyMatch(pin -> pin.after() < state.startOf(pin.table()))) {
         return; // The reader may be in the middle of rows that a reset dropped.
       }
       Set<String> released = new HashSet<>(state.releasedSegments());

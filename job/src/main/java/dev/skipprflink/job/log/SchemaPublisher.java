@@ -50,7 +50,7 @@ final class SchemaPublisher {
         .tables()
         .forEach(
             (table, schema) -> {
-              if (!TableNames.isDeadletters(table)) {
+              if (!TableNames.isDeadletters(table) && !schema.wasForgotten()) {
                 namespaces.add(new Namespace(table, SchemaJson.show(schema.columns())));
               }
             });

@@ -21,8 +21,11 @@ record Summary(
     Map<String, TableSchema> inputs,
     Map<String, String> namespaces,
     Counts counts,
-    List<Totals> totals) {
+    List<Totals> totals,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Migration> migrations,
+    @JsonInclude(JsonInclude.Include.NON_NULL) Pause pause) {
   Summary {
+    migrations = Objects.requireNonNullElse(migrations, List.of());
     inputs = Objects.requireNonNullElse(inputs, Map.of());
     namespaces = Objects.requireNonNullElse(namespaces, Map.of());
     counts = Objects.requireNonNullElse(counts, Counts.NONE);
@@ -44,7 +47,9 @@ record Summary(
           Map.of(),
           Map.of(),
           Counts.NONE,
-          List.of());
+          List.of(),
+          List.of(),
+          null);
 
   record Table(
       TableSchema schema,
@@ -56,13 +61,18 @@ record Summary(
       long committedMillis,
       long deliveredThrough,
       long deliveredMillis,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> key) {
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> key,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) long droppedEntry) {
     Table {
       key = Objects.requireNonNullElse(key, List.of());
     }
 
     static Table empty(TableSchema schema) {
-      return new Table(schema, List.of(), EntryRef.NONE, 0, 0, 0, 0, 0, 0, List.of());
+      return dropped(schema, 0);
+    }
+
+    static Table dropped(TableSchema schema, long entry) {
+      return new Table(schema, List.of(), EntryRef.NONE, 0, 0, 0, 0, 0, 0, List.of(), entry);
     }
   }
 }

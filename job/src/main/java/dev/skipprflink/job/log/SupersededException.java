@@ -10,7 +10,7 @@ public final class SupersededException extends SkipprException {
     super(
         "Run "
             + run.number()
-            + " has stopped, because a newer run or RESET PIPELINE took over the log in "
+            + " has stopped, because a newer run or RESET PIPELINE, DROP or DISABLE took over the log in "
             + log
             + ". It has committed nothing since.");
   }

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 /** What the log knows of one table. It changes as the log that it came from is read on. */
 public final class TableState {
   private final NavigableMap<Long, Commit> commits = new TreeMap<>();
+  private final long droppedEntry;
   private TableSchema schema;
   private List<Integer> key;
   private EntryRef reclaimed;
@@ -28,6 +29,7 @@ public final class TableState {
   TableState(Summary.Table stored) {
     schema = stored.schema();
     key = stored.key();
+    droppedEntry = stored.droppedEntry();
     reclaimed = stored.reclaimed();
     totalRows = stored.totalRows();
     closedThrough = stored.closedThrough();
@@ -154,6 +156,20 @@ public final class TableState {
     return commits.floorKey(entryNumber) != null;
   }
 
+  /** The number of the DROP TABLE since the last reset, or zero. */
+  long droppedEntry() {
+    return droppedEntry;
+  }
+
+  /** Whether a DROP has left nothing of it to show. */
+  boolean isGone() {
+    return schema.wasForgotten() && totalRows == 0;
+  }
+
+  List<Commit> commits() {
+    return List.copyOf(commits.values());
+  }
+
   void setSchema(TableSchema schema) {
     this.schema = schema;
   }
@@ -229,6 +245,7 @@ public final class TableState {
         committedMillis,
         deliveredThrough,
         deliveredMillis,
-        key);
+        key,
+        droppedEntry);
   }
 }

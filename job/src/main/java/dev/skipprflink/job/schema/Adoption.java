@@ -19,11 +19,14 @@ import java.util.function.Function;
  */
 public record Adoption(TableSchema schema, boolean keepsColumns, boolean keepsRows) {
   public static Adoption of(TableSchema saved, TableSchema theirs) {
+    if (saved.hasAdoptedColumns() && theirs.revision() < saved.revision()) {
+      return new Adoption(saved, true, true); // The table has yet to follow an ALTER TABLE.
+    }
     Merge merge = new Merge(saved.lastId());
     List<Column> columns = merge.fields(saved.columns(), theirs.columns());
     Set<Integer> ids = new TableSchema(columns, 0).fieldPaths().keySet();
     return new Adoption(
-        new TableSchema(FreeNames.give(columns, ids), merge.lastId),
+        saved.with(FreeNames.give(columns, ids), merge.lastId),
         merge.keepsColumns,
         merge.keepsColumns && !merge.demandsMore);
   }

@@ -100,6 +100,10 @@ public record Column(
     return new Column(id, other, source, type, children, adopted);
   }
 
+  public Column withSource(String other) {
+    return new Column(id, name, other, type, children, adopted);
+  }
+
   public Column withType(ColumnType other) {
     return new Column(id, name, source, other, children, adopted);
   }

@@ -44,7 +44,7 @@ public final class SchemaEdit {
     SchemaEdit edit = new SchemaEdit(saved.lastId(), holdsRows);
     List<Column> columns =
         FreeNames.give(edit.fields(saved.columns(), fields, ""), edit.newlyNamed);
-    TableSchema schema = new TableSchema(columns, edit.lastId);
+    TableSchema schema = saved.with(columns, edit.lastId);
     return new Result(schema, edit.notes.about(schema));
   }
 

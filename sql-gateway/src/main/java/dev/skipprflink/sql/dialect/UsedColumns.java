@@ -51,7 +51,7 @@ public final class UsedColumns {
 
   /** The schema to plan with. Refuses one that is still too wide. */
   public TableSchema of(TableSchema schema) {
-    return new TableSchema(keep(schema.columns(), usesUnnamed), schema.lastId());
+    return schema.with(keep(schema.columns(), usesUnnamed));
   }
 
   private List<Column> keep(List<Column> fields, boolean all) {

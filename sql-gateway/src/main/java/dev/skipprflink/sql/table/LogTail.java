@@ -52,7 +52,7 @@ public final class LogTail implements AutoCloseable {
     planned = shapes(columns);
     logged = shapes(held(log.state()).schema());
     keyed = !held(log.state()).key().isEmpty();
-    resetEntry = log.state().resetEntry();
+    resetEntry = log.state().startOf(name.namespace());
     // The pin comes first, so reclaim sees it before any later commit can be delivered.
     pin = Pin.take(log.location(), name.namespace(), Clock.systemUTC());
     try {
@@ -95,8 +95,9 @@ public final class LogTail implements AutoCloseable {
   public List<Slice> next(Set<Integer> read) {
     letGo();
     LogState state = log.poll();
-    if (state.resetEntry() != resetEntry) {
-      throw ended("its pipeline was reset");
+    if (state.startOf(name.namespace()) != resetEntry) {
+      throw ended(
+          state.resetEntry() > resetEntry ? "its pipeline was reset" : "the table was dropped");
     }
     TableState held = held(state);
     List<Commit> commits = held.commitsAfter(taken);
@@ -129,7 +130,9 @@ public final class LogTail implements AutoCloseable {
     Map<Integer, Shape> now = shapes(held.schema());
     for (int id : read) {
       Shape shape = now.get(id);
-      if (shape != null
+      if (shape == null && logged.containsKey(id)) {
+        throw ended("the column " + logged.get(id).path() + " was dropped or merged");
+      } else if (shape != null
           && planned.containsKey(id)
           && !shape.equals(planned.get(id))
           && !shape.equals(logged.get(id))) {

@@ -186,7 +186,7 @@ public final class PinnedTable implements AutoCloseable {
     if (!schema.hasAdoptedColumns()) {
       return schema;
     }
-    TableSchema readable = new TableSchema(readable(schema.columns()), schema.lastId());
+    TableSchema readable = schema.with(readable(schema.columns()));
     Map<Integer, String> leftOut = schema.fieldPaths();
     leftOut.keySet().removeAll(readable.fieldPaths().keySet());
     if (!leftOut.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.skipprflink.connector.iceberg;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.schema.Adopted;
+import dev.skipprflink.job.schema.Alterations;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableSchema;
@@ -40,17 +41,25 @@ final class ColumnLinks {
   private final Map<Integer, ColumnType> widerThere = new HashMap<>();
   private final Map<Integer, Integer> overtaking = new TreeMap<>();
   private final IntPredicate keepsItsName;
+  private final PendingAlterations pending;
 
   /**
+   * @param revision the last that the table has followed
    * @param keepsItsName whether the field with this id must not give its name to another
    * @param table names the table in errors
    */
   ColumnLinks(
-      TableSchema ours, Schema theirs, List<Link> stored, IntPredicate keepsItsName, String table) {
+      TableSchema ours,
+      Schema theirs,
+      List<Link> stored,
+      int revision,
+      IntPredicate keepsItsName,
+      String table) {
     this.keepsItsName = keepsItsName;
     stored.forEach(link -> this.stored.put(link.column(), link));
     this.table = table;
-    match(ours.columns(), theirs.columns(), Optional.empty());
+    this.pending = new PendingAlterations(ours.alterations(), revision, this::storedField);
+    match(Alterations.ROW, ours.columns(), theirs.columns(), Optional.empty());
   }
 
   /** Our schema as the table remembers it: its linked fields, under our ids. */
@@ -64,6 +73,11 @@ final class ColumnLinks {
 
   List<Link> links() {
     return List.copyOf(links.values());
+  }
+
+  /** All else here is as it will be once the table has followed these. */
+  PendingAlterations pending() {
+    return pending;
   }
 
   List<Missing> missing() {
@@ -102,8 +116,15 @@ final class ColumnLinks {
     return Optional.ofNullable(links.get(column.id())).map(Link::field);
   }
 
+  private Optional<Integer> storedField(Column column) {
+    return Optional.ofNullable(stored.get(column.id()))
+        .filter(link -> link.source().equals(column.source()))
+        .map(Link::field);
+  }
+
   private void match(
-      List<Column> columns, List<Types.NestedField> fields, Optional<Integer> parent) {
+      int record, List<Column> columns, List<Types.NestedField> present, Optional<Integer> parent) {
+    List<Types.NestedField> fields = pending.in(record, columns, present);
     Map<Integer, Types.NestedField> byId = new HashMap<>();
     Map<String, Types.NestedField> byName = new HashMap<>();
     Map<String, Types.NestedField> byExactName = new HashMap<>();
@@ -115,11 +136,13 @@ final class ColumnLinks {
     Map<Integer, Types.NestedField> linked = new HashMap<>();
     Map<Integer, Column> owners = new HashMap<>();
     for (Column column : columns) {
-      Link link = stored.get(column.id());
-      if (link != null && link.source().equals(column.source()) && byId.containsKey(link.field())) {
-        linked.put(column.id(), byId.remove(link.field()));
-        owners.put(link.field(), column);
-      }
+      storedField(column)
+          .map(byId::remove)
+          .ifPresent(
+              field -> {
+                linked.put(column.id(), field);
+                owners.put(field.fieldId(), column);
+              });
     }
     for (Column ours : columns) {
       if (ours.form() == Adopted.Form.UNSUPPORTED) {
@@ -223,7 +246,11 @@ final class ColumnLinks {
     links.put(column.id(), new Link(column.id(), column.source(), field.fieldId()));
     // Iceberg has no field for a map's entry.
     Column parent = column.form() == Adopted.Form.MAP ? column.element() : column;
-    match(parent.children(), IcebergTypes.children(field.type()), Optional.of(field.fieldId()));
+    match(
+        parent.id(),
+        parent.children(),
+        IcebergTypes.children(field.type()),
+        Optional.of(field.fieldId()));
   }
 
   /** Whether the column's values are held to all that the field demands besides their type. */

@@ -209,6 +209,24 @@ public final class IcebergDestination implements Destination {
   }
 
   @Override
+  public void checkAlteration(String table, TableSchema before, TableSchema after) {
+    load(table)
+        .ifPresent(
+            found -> new AlterUpdate(properties(), describe(table)).check(found, before, after));
+  }
+
+  /** The files of a table that the pipeline did not create stay, since others may use them. */
+  @Override
+  public void drop(String table) {
+    load(table)
+        .ifPresent(
+            found ->
+                IcebergFailures.attempt(
+                    "drop " + describe(table),
+                    () -> lake.catalog().dropTable(identifier(table), !found.isForeign())));
+  }
+
+  @Override
   public PartWriter openPart(String table, TableSchema schema) {
     return openPart(table, schema, List.of());
   }
@@ -271,6 +289,7 @@ public final class IcebergDestination implements Destination {
   /** Makes the columns follow ours, and stores the links to them in the same commit. */
   private void evolve(Transaction transaction, String table, TableSchema schema) {
     LakeTable pending = new LakeTable(transaction.table(), properties(), describe(table));
+    new AlterUpdate(properties(), describe(table)).apply(transaction, schema);
     ColumnUpdate.apply(transaction, () -> pending.links(schema));
     List<ColumnLinks.Link> links = pending.links(schema).links();
     if (!links.equals(pending.storedLinks())) {

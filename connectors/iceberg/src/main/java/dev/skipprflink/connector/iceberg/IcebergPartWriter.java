@@ -64,7 +64,7 @@ final class IcebergPartWriter implements Destination.PartWriter {
       columns.add(each.column());
       columnByField.put(each.field(), each.column().id());
     }
-    TableSchema written = new TableSchema(columns, schema.lastId());
+    TableSchema written = schema.with(columns);
     PartitionSpec spec = table.spec();
     SortOrder order =
         target.isForeign()

@@ -2,7 +2,10 @@ package dev.skipprflink.connector.iceberg;
 
 import dev.skipprflink.job.connector.MarkerMovedException;
 import dev.skipprflink.job.log.Marker;
+import dev.skipprflink.job.schema.Alterations;
+import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.TableSchema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.HasTableOperations;
@@ -36,7 +39,9 @@ public final class LakeTable {
 
   /** The schema that the pipeline last gave this table, for when the log does not know it. */
   public TableSchema storedSchema() {
-    return isForeign() ? allColumns() : ColumnLinks.schemaOf(table.schema(), storedLinks());
+    return isForeign()
+        ? allColumns()
+        : withAlterations(ColumnLinks.schemaOf(table.schema(), storedLinks()));
   }
 
   /** Whether something other than a pipeline created it, and so decides its layout. */
@@ -53,11 +58,34 @@ public final class LakeTable {
 
   private TableSchema allColumns() {
     List<StoredLayout> layouts = PipelineProperties.allLayouts(table.properties(), description);
-    return TableColumns.of(
-        table.schema(),
-        storedLinks(),
-        PipelineProperties.allLinks(table.properties(), description),
-        field -> layouts.stream().anyMatch(layout -> layout.isDerived(field)));
+    return withAlterations(
+        TableColumns.of(
+            table.schema(),
+            storedLinks(),
+            PipelineProperties.allLinks(table.properties(), description),
+            field -> layouts.stream().anyMatch(layout -> layout.isDerived(field)),
+            lastRemovedId()));
+  }
+
+  private TableSchema withAlterations(TableSchema schema) {
+    return new TableSchema(
+        schema.columns(), Math.max(schema.lastId(), lastRemovedId()), alterations());
+  }
+
+  private int lastRemovedId() {
+    return alterations().removed().stream()
+        .mapToInt(gone -> highestId(gone.column()))
+        .max()
+        .orElse(0);
+  }
+
+  private static int highestId(Column column) {
+    return column.children().stream().mapToInt(LakeTable::highestId).reduce(column.id(), Math::max);
+  }
+
+  /** What the table has followed of ALTER TABLE. */
+  Alterations alterations() {
+    return properties.alterations(table.properties(), description);
   }
 
   /**
@@ -73,10 +101,11 @@ public final class LakeTable {
   }
 
   /**
-   * Our schema, with the table's type wherever that is wider. Batches are widened as they are read.
+   * Our schema, with the table's type wherever that is wider, and without the columns that a later
+   * ALTER TABLE has removed. Batches are widened as they are read.
    */
   public TableSchema atLeastAsWide(TableSchema ours) {
-    return new TableSchema(links(ours).atLeastAsWide(ours.columns()), ours.lastId());
+    return ours.with(links(ours).atLeastAsWide(withoutRemoved(ours).columns()));
   }
 
   /** The table's fields for some of our top-level columns, which it has been prepared for. */
@@ -101,13 +130,40 @@ public final class LakeTable {
   }
 
   ColumnLinks links(TableSchema ours) {
-    List<ColumnLinks.Link> stored = storedLinks();
+    return links(ours, storedLinks());
+  }
+
+  ColumnLinks links(TableSchema ours, List<ColumnLinks.Link> known) {
     return new ColumnLinks(
-        ReservedNames.avoid(ours, table, storedLayout(), stored),
+        ReservedNames.avoid(withoutRemoved(ours), table, storedLayout(), known),
         table.schema(),
-        stored,
+        known,
+        alterations().revision(),
         field -> ReservedNames.namesAPartition(field, table),
         description);
+  }
+
+  /** Our schema, under the names that its columns can have in the table. */
+  TableSchema underItsNames(TableSchema ours) {
+    return ReservedNames.avoid(ours, table, storedLayout(), storedLinks());
+  }
+
+  private TableSchema withoutRemoved(TableSchema ours) {
+    Alterations followed = alterations();
+    return followed.revision() > ours.revision()
+        ? ours.with(without(ours.columns(), followed))
+        : ours;
+  }
+
+  private static List<Column> without(List<Column> columns, Alterations followed) {
+    List<Column> left = new ArrayList<>();
+    for (Column column : columns) {
+      List<Column> children = without(column.children(), followed);
+      if (!followed.hasRemoved(column) && children.isEmpty() == column.children().isEmpty()) {
+        left.add(column.withChildren(children));
+      }
+    }
+    return left;
   }
 
   StoredLayout storedLayout() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skipprflink.job.connector.PipelineId;
 import dev.skipprflink.job.io.StoredJson;
 import dev.skipprflink.job.log.Marker;
+import dev.skipprflink.job.schema.Alterations;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ record PipelineProperties(PipelineId pipeline) {
 
   private static final String LAYOUT = "skippr.layout.";
 
+  private static final String ALTERATIONS = "skippr.alterations.";
   private static final String ADOPTED = "skippr.adopted";
 
   private record Links(List<ColumnLinks.Link> links) {}
@@ -78,6 +80,18 @@ record PipelineProperties(PipelineId pipeline) {
 
   String layoutKey() {
     return LAYOUT + suffix();
+  }
+
+  String alterationsKey() {
+    return ALTERATIONS + suffix();
+  }
+
+  Alterations alterations(Map<String, String> properties, String table) {
+    return read(properties, alterationsKey(), Alterations.class, table).orElse(Alterations.NONE);
+  }
+
+  static String text(Alterations alterations) {
+    return new String(StoredJson.write(alterations), UTF_8);
   }
 
   StoredLayout layout(Map<String, String> properties, String table) {

@@ -55,7 +55,7 @@ final class ReservedNames {
         columns.add(column.named(name));
       }
     }
-    return new TableSchema(columns, ours.lastId());
+    return ours.with(columns);
   }
 
   /**

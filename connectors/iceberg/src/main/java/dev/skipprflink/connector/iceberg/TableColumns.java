@@ -35,12 +35,14 @@ final class TableColumns {
       Schema schema,
       List<ColumnLinks.Link> own,
       List<ColumnLinks.Link> all,
-      IntPredicate isDerived) {
+      IntPredicate isDerived,
+      int lastRemovedId) {
     TableColumns columns = new TableColumns(isDerived);
     Stream.concat(all.stream(), own.stream())
         .forEach(link -> columns.sources.put(link.field(), link.source()));
     own.forEach(link -> columns.ids.put(link.field(), link.column()));
-    columns.lastId = own.stream().mapToInt(ColumnLinks.Link::column).max().orElse(0);
+    columns.lastId =
+        own.stream().mapToInt(ColumnLinks.Link::column).reduce(lastRemovedId, Math::max);
     List<Column> top = columns.fields(schema.columns());
     return new TableSchema(top, columns.lastId);
   }

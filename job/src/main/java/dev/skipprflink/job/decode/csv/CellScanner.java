@@ -25,6 +25,7 @@ final class CellScanner {
   /** By the place of the cell; null where the schema has no column. */
   private final ColumnType[] types;
 
+  private final boolean[] ignored;
   private final ColumnBuilder[] builders;
 
   /** The columns that take the fractions of long columns. */
@@ -42,9 +43,11 @@ final class CellScanner {
     batch = table.batch();
     rowCells = table.root().columns();
     types = new ColumnType[names.size()];
+    ignored = new boolean[names.size()];
     builders = new ColumnBuilder[names.size()];
     siblings = new BitsBuilder[names.size()];
     for (int i = 0; i < names.size(); i++) {
+      ignored[i] = table.root().ignores(names.get(i));
       Slot slot = table.root().fieldInAnyCase(names.get(i));
       if (slot != null && slot.form() == Adopted.Form.PLAIN && taken.add(slot)) {
         expected[i] = slot.isExpected() ? 1 : 0;
@@ -65,7 +68,7 @@ final class CellScanner {
     int filled = in.filled();
     int missing = allExpected;
     for (int cell = 0; cell < filled; cell++) {
-      if (in.select(cell)) {
+      if (in.select(cell) && !ignored[cell]) {
         if (types[cell] == null || !take(in, cell, row)) {
           undo(cell, row);
           return false;

@@ -44,9 +44,9 @@ public final class Inference {
     return savedRoot;
   }
 
-  /** The top-level keys seen so far, saved or not. */
-  public Set<String> keys() {
-    return root.keySet();
+  /** Whether this top-level key has been seen, saved or not. */
+  public boolean knows(String key) {
+    return root.field(key) != null || savedRoot.knows(key);
   }
 
   /** A quick test: true only if the JSON record at the cursor need not be added. */

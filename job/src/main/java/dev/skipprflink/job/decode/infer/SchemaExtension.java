@@ -30,7 +30,7 @@ final class SchemaExtension {
   static TableSchema of(TableSchema saved, Shape root, Set<Slot> newSiblings) {
     SchemaExtension extension = new SchemaExtension(saved, newSiblings);
     List<Column> columns = extension.fields(saved.columns(), root, Paths.ROOT);
-    return new TableSchema(columns, extension.lastId);
+    return saved.with(columns, extension.lastId);
   }
 
   private List<Column> fields(List<Column> saved, Shape record, Paths paths) {

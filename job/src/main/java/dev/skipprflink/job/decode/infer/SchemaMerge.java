@@ -2,6 +2,7 @@ package dev.skipprflink.job.decode.infer;
 
 import dev.skipprflink.job.decode.rules.Limits;
 import dev.skipprflink.job.decode.rules.Slot;
+import dev.skipprflink.job.schema.Alterations;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableSchema;
@@ -24,11 +25,13 @@ public final class SchemaMerge {
 
   private final ColumnNames names;
   private final boolean exactTypes;
+  private final Alterations alterations;
   private int lastId;
 
   private SchemaMerge(TableSchema saved, boolean exactTypes) {
     this.names = new ColumnNames(saved);
     this.exactTypes = exactTypes;
+    this.alterations = saved.alterations();
     this.lastId = saved.lastId();
   }
 
@@ -42,7 +45,9 @@ public final class SchemaMerge {
       return saved;
     }
     TableSchema merged =
-        new SchemaMerge(saved, false).merge(saved, asTimes(declared, "", timeFields)).schema();
+        new SchemaMerge(saved, false)
+            .merge(saved, asTimes(DeclaredKeys.redirect(declared, saved), "", timeFields))
+            .schema();
     return Slot.root(merged).columns() > Limits.MAX_COLUMNS ? saved : merged;
   }
 
@@ -59,7 +64,7 @@ public final class SchemaMerge {
     String name = merge.siblingName(beside, given);
     List<Column> columns = new ArrayList<>(saved.columns());
     columns.add(merge.create(name, given.source(), given, ColumnNames.Paths.ROOT.field(name)));
-    return new TableSchema(columns, merge.lastId);
+    return saved.with(columns, merge.lastId);
   }
 
   /** A free name for a top-level column that stands beside another. */
@@ -95,20 +100,23 @@ public final class SchemaMerge {
   }
 
   private Merged merge(TableSchema saved, List<Column> given) {
-    Level root = fields(saved.columns(), given, ColumnNames.Paths.ROOT);
-    return new Merged(new TableSchema(root.columns(), lastId), root.targets());
+    Level root = fields(Alterations.ROW, saved.columns(), given, ColumnNames.Paths.ROOT);
+    return new Merged(saved.with(root.columns(), lastId), root.targets());
   }
 
-  private Level fields(List<Column> saved, List<Column> given, ColumnNames.Paths paths) {
+  private Level fields(
+      int record, List<Column> saved, List<Column> given, ColumnNames.Paths paths) {
     Map<String, List<Integer>> candidates = new HashMap<>();
     for (int i = 0; exactTypes && i < saved.size(); i++) {
-      candidates.computeIfAbsent(saved.get(i).name(), key -> new ArrayList<>()).add(i);
+      candidates
+          .computeIfAbsent(alterations.outputName(saved.get(i)), key -> new ArrayList<>())
+          .add(i);
     }
     Set<String> givenKeys = given.stream().map(this::keyOf).collect(Collectors.toSet());
     for (int i = 0; i < saved.size(); i++) {
       // A column that another of the given ones takes by its name is not free to take by its
       // source.
-      if (!exactTypes || !givenKeys.contains(saved.get(i).name())) {
+      if (!exactTypes || !givenKeys.contains(alterations.outputName(saved.get(i)))) {
         candidates.computeIfAbsent(saved.get(i).source(), key -> new ArrayList<>()).add(i);
       }
     }
@@ -120,13 +128,22 @@ public final class SchemaMerge {
     }
     List<Column> columns = new ArrayList<>(saved);
     List<Column> targets = new ArrayList<>();
+    AlteredOutput altered =
+        new AlteredOutput(exactTypes ? alterations : Alterations.NONE, record, saved, givenKeys);
     for (Column field : given) {
       String key = keyOf(field);
       List<Integer> alike = candidates.getOrDefault(key, adopted.getOrDefault(key, List.of()));
       Optional<Integer> match =
-          alike.stream().filter(i -> haveOneShape(saved.get(i), field)).findFirst();
-      if (match.isPresent()) {
-        Column column = saved.get(match.get());
+          alike.stream()
+              .filter(i -> haveOneShape(saved.get(i), field))
+              .findFirst()
+              .or(() -> altered.placeFor(field, alike));
+      Optional<Column> dropped =
+          match.isPresent() ? Optional.empty() : altered.droppedFor(field, alike);
+      if (dropped.isPresent()) {
+        targets.add(dropped.get());
+      } else if (match.isPresent()) {
+        Column column = columns.get(match.get());
         Level extended = extend(column, field, paths.field(column.name()));
         columns.set(match.get(), extended.columns().get(0));
         targets.add(extended.targets().get(0));
@@ -146,7 +163,7 @@ public final class SchemaMerge {
     return exactTypes ? given.name() : given.source();
   }
 
-  private static boolean haveOneShape(Column one, Column other) {
+  static boolean haveOneShape(Column one, Column other) {
     return one.type().equals(other.type())
         && one.form() == other.form()
         && (one.kind() != ColumnType.Kind.ARRAY || haveOneShape(one.element(), other.element()));
@@ -157,10 +174,11 @@ public final class SchemaMerge {
     Level inner =
         saved.kind() == ColumnType.Kind.ARRAY
             ? extend(saved.element(), given.element(), paths.element(given.element().kind()))
-            : fields(saved.children(), given.children(), paths);
+            : fields(saved.id(), saved.children(), given.children(), paths);
     Column whole = saved.withChildren(inner.columns());
     return new Level(
-        List.of(whole), List.of(exactTypes ? saved.withChildren(inner.targets()) : whole));
+        List.of(whole),
+        List.of(exactTypes ? saved.withChildren(inner.targets()).withType(given.type()) : whole));
   }
 
   private Column create(String name, String source, Column given, ColumnNames.Paths paths) {
@@ -173,7 +191,7 @@ public final class SchemaMerge {
                     Column.ELEMENT,
                     given.element(),
                     paths.element(given.element().kind())))
-            : fields(List.of(), given.children(), paths).columns();
+            : fields(id, List.of(), given.children(), paths).columns();
     return new Column(id, name, source, given.type(), children);
   }
 

@@ -8,12 +8,10 @@ import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.ColumnType.Kind;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** What the records so far have held in one place: a field, an element, or the row itself. */
 final class Shape {
@@ -76,10 +74,6 @@ final class Shape {
       keys = new KeyTable();
     }
     return keys;
-  }
-
-  Set<String> keySet() {
-    return Collections.unmodifiableSet(fieldsByKey.keySet());
   }
 
   void setTimePaths(List<String> paths) {

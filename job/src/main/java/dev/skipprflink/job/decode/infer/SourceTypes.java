@@ -1,5 +1,6 @@
 package dev.skipprflink.job.decode.infer;
 
+import dev.skipprflink.job.schema.Alterations;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableSchema;
@@ -44,7 +45,7 @@ public final class SourceTypes {
 
   /** Widens in place, at any depth, each column that is declared wider. */
   public static TableSchema widen(TableSchema saved, List<Column> declared) {
-    return new TableSchema(widen(saved.columns(), declared), saved.lastId());
+    return saved.with(widen(saved.columns(), declared));
   }
 
   /** Widens, and adds a sibling wherever no column takes all values of the declared type. */
@@ -55,7 +56,8 @@ public final class SourceTypes {
       List<Column> columns = bySource.getOrDefault(wanted.source(), List.of());
       if (mayChange(columns)
           && !takesAsText(columns.get(0), wanted)
-          && columns.stream().noneMatch(column -> column.holds(wanted))) {
+          && columns.stream().noneMatch(column -> column.holds(wanted))
+          && !hadSibling(saved, wanted)) {
         schema = SchemaMerge.withSibling(schema, columns.get(0), wanted);
       }
     }
@@ -91,6 +93,13 @@ public final class SourceTypes {
     return column.kind() == ColumnType.Kind.STRING && declared.kind() != ColumnType.Kind.BINARY;
   }
 
+  /** One that was dropped or merged does not come back. */
+  private static boolean hadSibling(TableSchema saved, Column wanted) {
+    return saved.alterations().removedFrom(Alterations.ROW).stream()
+        .map(Alterations.Removed::column)
+        .anyMatch(gone -> gone.source().equals(wanted.source()) && gone.holds(wanted));
+  }
+
   private static boolean mayChange(List<Column> ofOneSource) {
     return !ofOneSource.isEmpty() && ofOneSource.get(0).adopted() == null;
   }
@@ -100,7 +109,7 @@ public final class SourceTypes {
     columns.set(
         columns.indexOf(sibling), first.named(SchemaMerge.siblingName(schema, first, first)));
     columns.set(columns.indexOf(first), sibling.named(first.name()));
-    return new TableSchema(columns, schema.lastId());
+    return schema.with(columns);
   }
 
   /** Of the columns with one source, only the first that holds the type, or can, is looked at. */

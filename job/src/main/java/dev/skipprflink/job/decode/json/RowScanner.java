@@ -102,7 +102,12 @@ public final class RowScanner {
         key =
             record.learn(new String(name.array(), name.start(), name.end() - name.start(), UTF_8));
       }
-      if (key >= 0) {
+      if (key >= 0 && record.fields[key] == null) {
+        previous = key;
+        if (!pass(in, record.depth + 1, true)) {
+          return false;
+        }
+      } else if (key >= 0) {
         Target field = record.fields[key];
         if (field.lastObject == object) {
           return false;
@@ -199,10 +204,16 @@ public final class RowScanner {
 
   /** Takes a value that {@link Value#isHollow} holds for. */
   private boolean hollow(JsonCursor in, int depth) {
+    return pass(in, depth, false);
+  }
+
+  /** Takes a value and keeps nothing of it. Unless {@code any}, its only scalars are nulls. */
+  private boolean pass(JsonCursor in, int depth, boolean any) {
     hollowValues++;
     boolean isObject = in.take('{');
     if (!isObject && !in.take('[')) {
-      return in.takeNull();
+      return in.takeNull()
+          || (any && (in.takeString() || in.takeNumber() || in.takeTrue() || in.takeFalse()));
     }
     if (depth > Limits.MAX_DEPTH) {
       return false;
@@ -213,7 +224,7 @@ public final class RowScanner {
     }
     do {
       in.peek();
-      if ((isObject && !(in.takeString() && in.take(':'))) || !hollow(in, depth + 1)) {
+      if ((isObject && !(in.takeString() && in.take(':'))) || !pass(in, depth + 1, any)) {
         return false;
       }
     } while (in.take(','));

@@ -27,7 +27,7 @@ final class Target {
   final ColumnBuilder builder;
   final KeyTable keys;
 
-  /** By the number of the key. A field may have several, which differ by case. */
+  /** By the number of the key. A field may have several. Null for a key that is ignored. */
   Target[] fields;
 
   /** See {@link Slot#expected}. */
@@ -74,6 +74,7 @@ final class Target {
     }
     this.expected =
         Arrays.stream(fields).filter(field -> field.slot.isExpected()).toArray(Target[]::new);
+    addOtherKeys();
     this.number = all.size();
     all.add(this);
   }
@@ -83,14 +84,33 @@ final class Target {
    */
   int learn(String key) {
     Slot field = slot.fieldInAnyCase(key);
-    if (field == null || fields.length >= MAX_SPELLINGS * slot.fields().size()) {
+    if (field == null
+        || fields.length >= MAX_SPELLINGS * slot.fields().size() + slot.otherKeys().size()) {
       return KeyTable.UNKNOWN;
     }
-    Target known =
-        Arrays.stream(fields).filter(each -> each.slot.equals(field)).findFirst().orElseThrow();
+    return add(key, targetOf(field));
+  }
+
+  private void addOtherKeys() {
+    for (String key : slot.otherKeys()) {
+      Slot field = slot.fieldInAnyCase(key);
+      if (field != null || slot.ignores(key)) {
+        add(key, field == null ? null : targetOf(field));
+      }
+    }
+  }
+
+  private Target targetOf(Slot field) {
+    return Arrays.stream(fields)
+        .filter(each -> each != null && each.slot.equals(field))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private int add(String key, Target field) {
     keys.add(key);
     fields = Arrays.copyOf(fields, fields.length + 1);
-    fields[fields.length - 1] = known;
+    fields[fields.length - 1] = field;
     return fields.length - 1;
   }
 

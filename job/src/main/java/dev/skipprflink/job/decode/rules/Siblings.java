@@ -82,6 +82,16 @@ public final class Siblings {
     return value;
   }
 
+  /** The kind of the sibling that the value would need, and that the record does not have. */
+  static Optional<ColumnType.Kind> missingFor(Value value, Slot slot, Slot record) {
+    if (slot.holdsLongs() && slot.takesSiblings() && Conversions.needsDouble(value)) {
+      return Optional.of(slot.imagineSibling().kind()).filter(kind -> slot.sibling().isEmpty());
+    }
+    return needsSibling(value, slot, true)
+        ? Optional.of(ownKind(value)).filter(kind -> record.field(key(slot.source(), kind)) == null)
+        : Optional.empty();
+  }
+
   private static boolean needsSibling(Value value, Slot slot, boolean anyType) {
     boolean narrow = slot.kind() == ColumnType.Kind.INT || slot.kind() == ColumnType.Kind.FLOAT;
     if ((!anyType && !narrow) || value.isHollow() || !slot.takesSiblings()) {

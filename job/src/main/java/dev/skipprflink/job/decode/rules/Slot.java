@@ -1,12 +1,14 @@
 package dev.skipprflink.job.decode.rules;
 
 import dev.skipprflink.job.schema.Adopted;
+import dev.skipprflink.job.schema.Alterations;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.ColumnType.Kind;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +16,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** A column as decoding sees it: found by its key in the input, with its size and its sibling. */
 public final class Slot {
@@ -28,6 +32,12 @@ public final class Slot {
   private final Map<String, Slot> siblingsByPlace = new HashMap<>();
   private final Map<String, Slot> adoptedByName = new HashMap<>();
   private final List<Slot> expected = new ArrayList<>();
+
+  /** By {@link Alterations#otherKeys}; empty where the values are left out. */
+  private Map<String, Optional<Slot>> otherKeys = Map.of();
+
+  private final Map<Kind, Optional<Slot>> removedSiblings = new EnumMap<>(Kind.class);
+  private boolean altered;
   private Adopted adopted;
   private Slot element;
   private Slot sibling;
@@ -45,16 +55,19 @@ public final class Slot {
   public static Slot root(TableSchema schema) {
     Slot root = new Slot(null, "", ColumnType.RECORD, 0);
     root.columns = 0;
-    root.addChildren(schema.columns());
+    root.addChildren(Alterations.ROW, schema.columns(), schema.alterations());
     return root;
   }
 
-  private void addChildren(List<Column> children) {
+  private void addChildren(int id, List<Column> children, Alterations alterations) {
+    Map<Integer, Slot> byId = new HashMap<>();
     for (int i = 0; i < children.size(); i++) {
       Column column = children.get(i);
       Slot child = new Slot(this, column.source(), column.type(), i);
       child.adopted = column.adopted();
-      child.addChildren(column.children());
+      child.addChildren(column.id(), column.children(), alterations);
+      byId.put(column.id(), child);
+      altered |= child.altered;
       columns += child.columns;
       if (kind() == Kind.ARRAY) {
         element = child;
@@ -77,6 +90,22 @@ public final class Slot {
         }
       }
     }
+    if (kind() == Kind.RECORD && alterations.touchColumns()) {
+      addAlterations(alterations.otherKeys(id, children), alterations.removedFrom(id), byId);
+    }
+  }
+
+  private void addAlterations(
+      Map<String, Integer> keys, List<Alterations.Removed> removed, Map<Integer, Slot> byId) {
+    otherKeys = new TreeMap<>();
+    keys.forEach((key, id) -> otherKeys.put(key, Optional.ofNullable(byId.get(id))));
+    for (Alterations.Removed each : removed) {
+      Slot first = fields.get(each.column().source());
+      if (first != null) {
+        first.removedSiblings.put(each.column().kind(), Optional.ofNullable(byId.get(each.into())));
+      }
+    }
+    altered |= !keys.isEmpty() || !removed.isEmpty();
   }
 
   private void addAdopted(Slot field) {
@@ -119,13 +148,53 @@ public final class Slot {
     return Collections.unmodifiableList(expected);
   }
 
-  /** The field of this key, or else an adopted one that has it for a name in any case; or null. */
+  /** As {@link #columnOf}, but null for a key that names a sibling. */
   public Slot fieldInAnyCase(String key) {
+    Slot column = columnOf(key);
+    return column == null || column.siblingId != NOT_IN_SCHEMA ? null : column;
+  }
+
+  /**
+   * The field of this key, or else the column that ALTER TABLE leads it to, or else an adopted one
+   * that has it for a name in any case; or null.
+   */
+  Slot columnOf(String key) {
     Slot field = fields.get(key);
-    if (field != null || adoptedByName.isEmpty()) {
+    if (field != null || (adoptedByName.isEmpty() && otherKeys.isEmpty())) {
       return field;
     }
-    return adoptedByName.getOrDefault(key, adoptedByName.get(key.toLowerCase(Locale.ROOT)));
+    String lower = key.toLowerCase(Locale.ROOT);
+    return otherKeys.containsKey(key)
+        ? otherKeys.get(key).orElse(null)
+        : adoptedByName.getOrDefault(key, adoptedByName.get(lower));
+  }
+
+  /** Whether the values of this key are left out, because their column was dropped. */
+  public boolean ignores(String key) {
+    return columnOf(key) == null
+        && (otherKeys.containsKey(key)
+            || (hasAdoptedFields()
+                && Optional.empty().equals(otherKeys.get(key.toLowerCase(Locale.ROOT)))));
+  }
+
+  /** Whether the key is a field's, or was one's. */
+  public boolean knows(String key) {
+    return fields.containsKey(key) || otherKeys.containsKey(key);
+  }
+
+  /** The keys of a record that ALTER TABLE leads to a column of another key, or nowhere. */
+  public Set<String> otherKeys() {
+    return Collections.unmodifiableSet(otherKeys.keySet());
+  }
+
+  /** Whether {@link Redirects} has anything to do for this, or for what is inside it. */
+  boolean isAltered() {
+    return altered;
+  }
+
+  /** By the kind of each sibling that is gone: the column that it was merged into, if any. */
+  Map<Kind, Optional<Slot>> removedSiblings() {
+    return Collections.unmodifiableMap(removedSiblings);
   }
 
   /** A value in a sibling would leave a required column null, and a map's entry has no room. */

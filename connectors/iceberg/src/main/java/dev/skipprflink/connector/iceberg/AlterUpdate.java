@@ -1,0 +1,106 @@
+package dev.skipprflink.connector.iceberg;
+
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.schema.TableSchema;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+
+/**
+ * Renames and drops a table's fields as ALTER TABLE has done to our columns. The table remembers
+ * what it has followed, so that an older schema, which a running delivery may hold, undoes nothing.
+ */
+record AlterUpdate(PipelineProperties properties, String description) {
+  /** Does nothing unless our schema has a newer revision than the table. */
+  void apply(Transaction transaction, TableSchema ours) {
+    LakeTable pending = new LakeTable(transaction.table(), properties, description);
+    if (ours.revision() <= pending.alterations().revision()) {
+      return;
+    }
+    update(transaction, pending.links(ours).pending());
+    transaction
+        .updateProperties()
+        .set(properties.alterationsKey(), PipelineProperties.text(ours.alterations()))
+        .commit();
+  }
+
+  /** Refuses a change that the table could not follow. It writes nothing. */
+  void check(LakeTable found, TableSchema before, TableSchema after) {
+    Table table = found.table();
+    // Columns that have had no delivery yet are found by the names that they had.
+    PendingAlterations pending = found.links(after, found.links(before).links()).pending();
+    for (int field : pending.dropped()) {
+      checkUnused(table, field);
+    }
+    if (!pending.refusedNames().isEmpty()) {
+      throw refusal(
+          "the name '"
+              + pending.refusedNames().get(0)
+              + "' is taken there, by a partition field or by a column that is not this pipeline's. Choose another");
+    }
+    Map<Integer, String> wanted = after.fieldPaths();
+    wanted.entrySet().removeAll(found.underItsNames(after).fieldPaths().entrySet());
+    after
+        .alterations()
+        .renamed()
+        .forEach(
+            (column, renamed) -> {
+              if (renamed.revision() == after.revision() && wanted.containsKey(column)) {
+                throw refusal(
+                    "a partition field has, or had, the name '"
+                        + wanted.get(column)
+                        + "'. Choose another");
+              }
+            });
+    try {
+      update(table.newTransaction(), pending);
+    } catch (IllegalArgumentException | ValidationException e) {
+      throw refusal(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+    }
+  }
+
+  private static void update(Transaction transaction, PendingAlterations pending) {
+    if (pending.dropped().isEmpty() && pending.renamed().isEmpty()) {
+      return;
+    }
+    Schema theirs = transaction.table().schema();
+    UpdateSchema update = transaction.updateSchema();
+    pending.dropped().forEach(field -> update.deleteColumn(theirs.findColumnName(field)));
+    pending
+        .renamed()
+        .forEach((field, name) -> update.renameColumn(theirs.findColumnName(field), name));
+    update.commit();
+  }
+
+  private void checkUnused(Table table, int field) {
+    Schema schema = table.schema();
+    Set<Integer> fields = TypeUtil.indexById(Types.StructType.of(schema.findField(field))).keySet();
+    String name = schema.findColumnName(field);
+    for (PartitionSpec spec : table.specs().values()) {
+      if (spec.fields().stream().anyMatch(each -> fields.contains(each.sourceId()))) {
+        throw refusal(
+            "it is, or was, partitioned by '"
+                + name
+                + "', and engines need that column to read its files");
+      }
+    }
+    if (table.sortOrder().fields().stream().anyMatch(each -> fields.contains(each.sourceId()))) {
+      throw refusal(
+          "it is sorted by '"
+              + name
+              + "'. Take the column out of batch_order_fields, or of the table's sort order, and deliver a row first");
+    }
+  }
+
+  private SkipprException refusal(String why) {
+    return new SkipprException(
+        "Cannot alter " + description + ": " + why + ". Nothing was changed.");
+  }
+}
