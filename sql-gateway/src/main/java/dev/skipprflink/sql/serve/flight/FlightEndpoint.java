@@ -48,15 +48,15 @@ public final class FlightEndpoint implements AutoCloseable {
   /** It listens when this returns. */
   public static FlightEndpoint start(
       BindAddress address, BearerToken token, Optional<TlsFiles> tls, Settings settings) {
-    return start(address, token, tls, settings, Limits.DEFAULT);
+    return start(address, token, tls, settings, QueryLimits.DEFAULT);
   }
 
-  static FlightEndpoint start(
+  public static FlightEndpoint start(
       BindAddress address,
       BearerToken token,
       Optional<TlsFiles> tls,
       Settings settings,
-      Limits limits) {
+      QueryLimits limits) {
     GRPC_LOG.setLevel(Level.OFF);
     Supplier<LakeTables> tables = () -> new LakeTables(settings.lake(), settings.live());
     Queries queries = new Queries(tables, settings.flink(), limits);

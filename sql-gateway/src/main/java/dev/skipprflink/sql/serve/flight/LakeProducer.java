@@ -1,11 +1,14 @@
 package dev.skipprflink.sql.serve.flight;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.arrow.flight.ActionType;
 import org.apache.arrow.flight.CallStatus;
 import org.apache.arrow.flight.CancelFlightInfoRequest;
@@ -42,6 +45,10 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * keep for it and nothing to close.
  */
 final class LakeProducer extends BasicFlightSqlProducer {
+  /** How a packed message starts: the tag and the length of its type's URL, and that URL. */
+  private static final Pattern MESSAGE =
+      Pattern.compile("\n.[\\w.]*/arrow\\.flight\\.", Pattern.DOTALL);
+
   private final Supplier<LakeTables> lake;
   private final Queries queries;
   private final ServerInfo info;
@@ -246,12 +253,19 @@ final class LakeProducer extends BasicFlightSqlProducer {
     }
   }
 
+  /**
+   * A command that is no message of Flight SQL is a statement's text: pyarrow has no such messages.
+   */
   private static FlightDescriptor command(FlightDescriptor descriptor) {
     if (!descriptor.isCommand()) {
       throw Statuses.of(
           CallStatus.INVALID_ARGUMENT,
-          "This server speaks Flight SQL, which has no paths. Send a CommandStatementQuery.");
+          "This server has no paths. Send the statement as a command.");
     }
-    return descriptor;
+    String text = new String(descriptor.getCommand(), UTF_8);
+    return MESSAGE.matcher(text).lookingAt()
+        ? descriptor
+        : FlightDescriptor.command(
+            Any.pack(CommandStatementQuery.newBuilder().setQuery(text).build()).toByteArray());
   }
 }

@@ -1,5 +1,6 @@
 package dev.skipprflink.sql.serve.flight;
 
+import dev.skipprflink.connector.iceberg.keyed.TableKey;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.sql.dialect.FlinkQuery;
 import dev.skipprflink.sql.dialect.Query;
@@ -15,7 +16,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.arrow.flight.CallStatus;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
 
 /** The tables of one call, by their Iceberg names. Each is pinned once. */
 final class LakeTables implements Query.Tables, AutoCloseable {
@@ -87,21 +90,19 @@ final class LakeTables implements Query.Tables, AutoCloseable {
     }
   }
 
-  /** The columns of the table's key, if it has one, in the order of the table. */
+  /** The columns of the key that a pipeline keeps the table by, or else its identifier fields. */
   List<String> key(TableIdentifier name) {
     try (PinnedTable table = open(name)) {
-      List<Integer> logged =
+      Map<Integer, String> columns = table.schema().fieldPaths();
+      List<String> logged =
           names.writers(name).stream()
               .flatMap(writer -> writer.log().state().table(name.name()).key().stream())
+              .filter(columns::containsKey)
+              .map(columns::get)
               .toList();
-      if (!logged.isEmpty() || table.lake().isEmpty()) {
-        return table.schema().columns().stream()
-            .filter(column -> logged.contains(column.id()))
-            .map(Column::name)
-            .toList();
-      }
-      Schema stored = table.lake().get().table().schema();
-      return stored.identifierFieldIds().stream().sorted().map(stored::findColumnName).toList();
+      return logged.isEmpty() && table.lake().isPresent()
+          ? key(table.lake().get().table())
+          : logged;
     }
   }
 
@@ -130,6 +131,14 @@ final class LakeTables implements Query.Tables, AutoCloseable {
             writers.isEmpty()
                 ? PinnedTable.ofLake(lake.load(table), description)
                 : PinnedTable.open(writers.get(0).pipeline(), writers.get(0).log(), table.name()));
+  }
+
+  private static List<String> key(Table table) {
+    Schema schema = table.schema();
+    List<String> kept = TableKey.of(table).stream().map(Types.NestedField::name).toList();
+    return kept.isEmpty()
+        ? schema.identifierFieldIds().stream().sorted().map(schema::findColumnName).toList()
+        : kept;
   }
 
   private static TableName name(TableIdentifier table) {

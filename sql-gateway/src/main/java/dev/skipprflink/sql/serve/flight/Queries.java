@@ -46,7 +46,7 @@ final class Queries implements AutoCloseable {
 
   private final Supplier<LakeTables> lake;
   private final Configuration flink;
-  private final Limits limits;
+  private final QueryLimits limits;
   private final Lanes lanes;
   private final Semaphore planners;
   private final Set<ResultStream> streams = ConcurrentHashMap.newKeySet();
@@ -54,7 +54,7 @@ final class Queries implements AutoCloseable {
       Executors.newCachedThreadPool(DaemonThreads.named("flight-result"));
   private volatile boolean closed;
 
-  Queries(Supplier<LakeTables> lake, Configuration flink, Limits limits) {
+  Queries(Supplier<LakeTables> lake, Configuration flink, QueryLimits limits) {
     this.lake = lake;
     this.flink = flink;
     this.limits = limits;

@@ -9,6 +9,6 @@ import java.time.Duration;
  * @param waiting how many more may wait for their turn
  * @param stall how long a query lives while its client takes no rows
  */
-record Limits(int running, int waiting, Duration stall) {
-  static final Limits DEFAULT = new Limits(4, 100, Duration.ofMinutes(5));
+public record QueryLimits(int running, int waiting, Duration stall) {
+  public static final QueryLimits DEFAULT = new QueryLimits(4, 100, Duration.ofMinutes(5));
 }
