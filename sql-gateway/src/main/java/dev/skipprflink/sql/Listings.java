@@ -1,8 +1,7 @@
 package dev.skipprflink.sql;
 
-import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Pipeline;
-import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.ddl.Managed;
 import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
@@ -63,26 +62,21 @@ final class Listings {
   }
 
   static QueryResult pipeline(Pipeline pipeline) {
-    LogState state = Log.open(pipeline.log()).state();
+    LogState state = Managed.logOf(pipeline).state();
     List<Object> namespaces = new ArrayList<>();
     for (String table : state.tableNames()) {
-      if (!TableNames.isDeadletters(table)) {
+      if (!TableNames.isDeadletters(table) && !state.table(table).schema().wasForgotten()) {
         Map<String, Object> namespace = new LinkedHashMap<>(Map.of("name", table));
-        namespace.put("enabled", true);
+        namespace.put("enabled", !state.isDisabled());
         namespace.put("fields", fields(state.table(table).schema().columns()));
         namespaces.add(namespace);
       }
     }
-    if (state.head().number() == 0) {
-      throw new SkipprException(
-          "Pipeline '"
-              + pipeline.name()
-              + "' not found: it has no saved schema yet. Run skipprd sync or skipprd discover first.");
-    }
+
     Map<String, Object> offsets = new LinkedHashMap<>();
     state.positions().forEach((key, position) -> offsets.put(key, position.end()));
     Map<String, Object> document = new LinkedHashMap<>(Map.of("pipeline", pipeline.name()));
-    document.put("status", "active");
+    document.put("status", state.isDisabled() ? "disabled" : "active");
     document.put("namespaces", namespaces);
     document.put("offsets", offsets);
     document.put("metadata_location", pipeline.log().describe());

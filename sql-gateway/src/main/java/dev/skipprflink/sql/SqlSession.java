@@ -2,7 +2,7 @@ package dev.skipprflink.sql;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Pipeline;
-import dev.skipprflink.job.delivery.PipelineReset;
+import dev.skipprflink.sql.ddl.Ddl;
 import dev.skipprflink.sql.dialect.FlinkQuery;
 import dev.skipprflink.sql.dialect.Query;
 import dev.skipprflink.sql.dialect.Statement;
@@ -66,16 +66,17 @@ public final class SqlSession implements AutoCloseable {
    */
   public QueryResult execute(String sql, BooleanSupplier cancelled) {
     Statement statement = Statement.parse(sql);
-    if (statement instanceof Statement.ResetPipeline reset) {
-      return reset(pipelines.get(reset.pipeline()));
+    if (statement instanceof Statement.Change change) {
+      return new Ddl(pipelines).run(change);
     }
     if (statement instanceof Statement.DumpSchema dump) {
       Pipeline pipeline = pipelines.get(dump.pipeline());
-      return namespaces(pipeline, files().dump(pipeline, dump.namespace(), dump.file()), "dumped");
+      return Ddl.namespaces(
+          pipeline, files().dump(pipeline, dump.namespace(), dump.file()), "dumped");
     }
     if (statement instanceof Statement.LoadSchema load) {
       Pipeline pipeline = pipelines.get(load.pipeline());
-      return namespaces(pipeline, files().load(load.file(), pipeline), "loaded");
+      return Ddl.namespaces(pipeline, files().load(load.file(), pipeline), "loaded");
     }
     if (statement instanceof Statement.ShowAggregates show) {
       return Aggregates.show(pipelines.get(show.pipeline()));
@@ -126,18 +127,6 @@ public final class SqlSession implements AutoCloseable {
   private SchemaFiles files() {
     return schemaFiles.orElseThrow(
         () -> new SkipprException("This session may not read or write files. Use skipprd query."));
-  }
-
-  private static QueryResult namespaces(Pipeline pipeline, List<String> names, String status) {
-    return QueryResult.of(
-        List.of("pipeline", "namespace", "status"),
-        names.stream().map(name -> List.<Object>of(pipeline.name(), name, status)).toList());
-  }
-
-  private static QueryResult reset(Pipeline pipeline) {
-    PipelineReset.reset(pipeline);
-    return QueryResult.of(
-        List.of("pipeline", "status"), List.of(List.of(pipeline.name(), "reset")));
   }
 
   private QueryResult explain(Query query, StatementTables tables) {

@@ -107,6 +107,7 @@ final class RangePlanner {
         unprepared.put(table, shapeOf(table));
       }
     }
+    followAlterations(due.keySet());
     Parallel.forEach(
         unprepared.keySet(),
         table ->
@@ -119,6 +120,26 @@ final class RangePlanner {
     return parts.isEmpty() && drainThrough.isPresent() && !holdsBack
         ? Optional.empty()
         : Optional.of(parts);
+  }
+
+  /** ALTER TABLE does this itself, unless it is killed, or the table is made just after it. */
+  private void followAlterations(Set<String> due) {
+    cursors.replaceAll(
+        (table, cursor) -> {
+          TableSchema schema = log.schema(table);
+          if (due.contains(table)
+              || schema.wasForgotten()
+              || cursor
+                  .prepared()
+                  .filter(shape -> shape.schema().revision() < schema.revision())
+                  .isEmpty()) {
+            return cursor;
+          }
+          Shape shape = shapeOf(table);
+          routes.of(table).orElseThrow().prepare(table, shape.schema(), shape.key());
+          return new Cursor(
+              cursor.sequence(), cursor.marker(), cursor.through(), Optional.of(shape));
+        });
   }
 
   private Shape shapeOf(String table) {

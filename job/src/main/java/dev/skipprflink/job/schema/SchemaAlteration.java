@@ -61,12 +61,19 @@ public final class SchemaAlteration {
     }
   }
 
-  /** Whether the action would give a column back a name that it has had. */
-  public boolean redoesARename(Alteration action) {
-    return action instanceof Alteration.Rename rename
-        && ColumnPath.matching(schema, rename.to()).isEmpty()
-        && ColumnPath.matching(schema, rename.column()).stream()
-            .anyMatch(path -> hasHad(path.column(), last(rename.to())));
+  /**
+   * For an action that was applied before: whether its column has been renamed back or declared
+   * again. If another column has taken the name, doing it again would hit the wrong one.
+   */
+  public boolean wasUndone(Alteration action) {
+    return ColumnPath.matching(schema, action.column()).stream()
+        .map(path -> schema.alterations().namesOf(path.column()))
+        .anyMatch(
+            names ->
+                action instanceof Alteration.Rename rename
+                    ? names.contains(last(rename.to()))
+                        && ColumnPath.matching(schema, rename.to()).isEmpty()
+                    : names.isEmpty());
   }
 
   /** Whether the action asks for a type that the column has been widened from. */
@@ -94,10 +101,6 @@ public final class SchemaAlteration {
       }
     }
     return false;
-  }
-
-  private boolean hasHad(Column column, String name) {
-    return schema.alterations().namesOf(column).contains(name);
   }
 
   private void rename(ColumnPath path, List<String> to) {

@@ -1,5 +1,6 @@
 package dev.skipprflink.sql.dialect;
 
+import dev.skipprflink.job.schema.Alteration;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,7 +27,22 @@ public sealed interface Statement {
 
   record LoadSchema(String file, String pipeline) implements Statement {}
 
-  record ResetPipeline(String pipeline) implements Statement {}
+  /** One that changes a pipeline or its tables. */
+  sealed interface Change extends Statement {}
+
+  record ResetPipeline(String pipeline) implements Change {}
+
+  record SwitchPipeline(String pipeline, boolean enabled) implements Change {}
+
+  record DropPipeline(String pipeline) implements Change {}
+
+  record DropSchema(String pipeline, Optional<String> namespace) implements Change {}
+
+  record DropTable(List<String> table, boolean ifExists) implements Change {}
+
+  record DropDatabase(List<String> name, boolean ifExists) implements Change {}
+
+  record Alter(String pipeline, Optional<String> namespace, Alteration action) implements Change {}
 
   record ShowAggregates(String pipeline) implements Statement {}
 

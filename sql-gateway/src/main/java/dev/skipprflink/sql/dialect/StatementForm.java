@@ -47,11 +47,39 @@ public enum StatementForm {
       "LOAD SCHEMA '<file>' INTO <pipeline>",
       "Declares the fields of each namespace in the file, all or none. No stored value is lost.",
       "LOAD SCHEMA 'schema.json' INTO parcels"),
+  ALTER_TABLE(
+      "ALTER TABLE <table> {RENAME COLUMN <a> TO <b> | MERGE COLUMN <a> INTO <b> | DROP COLUMN <a> | ALTER COLUMN <a> TYPE <type>}",
+      "Changes a column in the saved schema, the log and the sink, also while a sync runs. A type can only be widened.",
+      "ALTER TABLE parcels RENAME COLUMN depot TO hub"),
+  DISABLE_PIPELINE(
+      "DISABLE PIPELINE <pipeline>",
+      "Stops ingest at once. A running sync delivers what the log holds, and then waits.",
+      "DISABLE PIPELINE parcels"),
+  ENABLE_PIPELINE(
+      "ENABLE PIPELINE <pipeline>",
+      "Lets ingest go on where it stopped.",
+      "ENABLE PIPELINE parcels"),
   RESET_PIPELINE(
       "RESET PIPELINE <pipeline>",
       "Forgets the log's rows and the source positions, so the next sync reads the source again."
           + " The sink keeps its rows, until a new copy of a database's table replaces them.",
-      "RESET PIPELINE parcels");
+      "RESET PIPELINE parcels"),
+  DROP_SCHEMA(
+      "DROP SCHEMA <pipeline>[.<namespace>]",
+      "Forgets the saved schema, so the next sync discovers it again, starting from the columns of the sink's table if there is one. No row may be waiting in the log.",
+      "DROP SCHEMA parcels"),
+  DROP_TABLE(
+      "DROP TABLE [IF EXISTS] <table>",
+      "Deletes a table from the sink and the log, with its rows and its schema. The source positions stay.",
+      "DROP TABLE parcels.parcels"),
+  DROP_DATABASE(
+      "DROP DATABASE [IF EXISTS] <Iceberg namespace>",
+      "Removes a sink's Iceberg namespace, which must have no tables.",
+      "DROP DATABASE raw"),
+  DROP_PIPELINE(
+      "DROP PIPELINE <pipeline>",
+      "Forgets the log's rows, the source positions, the schemas and the migrations. The sink keeps its tables.",
+      "DROP PIPELINE parcels");
 
   private final String syntax;
   private final String effect;

@@ -11,18 +11,7 @@ import java.util.stream.IntStream;
 final class StatementParser {
   static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "(");
 
-  private static final List<String> NOT_BUILT =
-      List.of(
-          "SHOW CATALOG",
-          "SHOW SEMANTIC",
-          "ENABLE PIPELINE",
-          "DISABLE PIPELINE",
-          "DROP PIPELINE",
-          "DROP SCHEMA",
-          "DROP TABLE",
-          "DROP DATABASE",
-          "ALTER TABLE",
-          "ALTER SCHEMA");
+  private static final List<String> NOT_BUILT = List.of("SHOW CATALOG", "SHOW SEMANTIC");
 
   private final String sql;
   private final List<Token> tokens;
@@ -43,6 +32,9 @@ final class StatementParser {
     }
     if (startsWith("DESC")) {
       return parse(StatementForm.DESCRIBE);
+    }
+    if (startsWith("ALTER SCHEMA")) {
+      return parse(StatementForm.ALTER_TABLE);
     }
     if (startsQuery(0)) {
       return new Statement.Select(query(0));
@@ -88,8 +80,27 @@ final class StatementParser {
       }
       case SCHEMA_DUMP -> dumpSchema();
       case LOAD_SCHEMA -> loadSchema();
+      case ALTER_TABLE -> new AlterParser(sql, tokens).parse();
+      case DISABLE_PIPELINE, ENABLE_PIPELINE ->
+          new Statement.SwitchPipeline(
+              nameAfter(form, form.words()), form == StatementForm.ENABLE_PIPELINE);
+      case DROP_PIPELINE -> new Statement.DropPipeline(nameAfter(form, form.words()));
+      case DROP_SCHEMA -> {
+        List<String> name = namespaceAfter(form, form.words());
+        yield new Statement.DropSchema(name.get(0), name.stream().skip(1).findFirst());
+      }
+      case DROP_TABLE, DROP_DATABASE -> drop(form);
       case RESET_PIPELINE -> new Statement.ResetPipeline(nameAfter(form, form.words()));
     };
+  }
+
+  private Statement drop(StatementForm form) {
+    boolean ifExists = startsWith(form.words() + " IF EXISTS");
+    List<String> name =
+        dottedName(ifExists ? 4 : 2, tokens.size()).orElseThrow(() -> misshapen(form));
+    return form == StatementForm.DROP_TABLE
+        ? new Statement.DropTable(name, ifExists)
+        : new Statement.DropDatabase(name, ifExists);
   }
 
   private Statement explain() {

@@ -25,16 +25,20 @@ public record Pipelines(List<String> names, Function<String, Pipeline> byName) {
   }
 
   public Pipeline get(String typed) {
-    return byName.apply(
-        spelling(typed)
-            .orElseThrow(
-                () ->
-                    new SkipprException(
-                        "Pipeline '"
-                            + typed
-                            + "' not found. "
-                            + choices()
-                            + Suggestion.of(typed, names))));
+    return byName.apply(nameOf(typed));
+  }
+
+  /** The name as configured. */
+  public String nameOf(String typed) {
+    return spelling(typed)
+        .orElseThrow(
+            () ->
+                new SkipprException(
+                    "Pipeline '"
+                        + typed
+                        + "' not found. "
+                        + choices()
+                        + Suggestion.of(typed, names)));
   }
 
   String choices() {

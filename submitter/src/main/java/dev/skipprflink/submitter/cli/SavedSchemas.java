@@ -5,6 +5,7 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.document.SyntaxException;
 import dev.skipprflink.config.document.TextFile;
 import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.ddl.Managed;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.schema.Declaration;
 import dev.skipprflink.job.schema.SchemaDocument;
@@ -65,10 +66,7 @@ record SavedSchemas(Invocation invocation) implements SchemaFiles {
   public List<String> dump(Pipeline pipeline, Optional<String> namespace, String file) {
     Map<String, TableSchema> tables = read(pipeline);
     if (tables.isEmpty()) {
-      throw new SkipprException(
-          "Pipeline '"
-              + pipeline.name()
-              + "' not found: it has no saved schema yet. Run skipprd sync or skipprd discover first.");
+      throw Managed.notFound(pipeline);
     }
     if (namespace.isPresent()) {
       String table = TableNames.rows(namespace.get());

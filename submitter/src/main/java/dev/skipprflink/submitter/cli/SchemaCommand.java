@@ -24,7 +24,8 @@ final class SchemaCommand implements Action {
   private static void print(Pipeline pipeline, Terminal terminal) {
     Log log = Log.open(pipeline.log());
     List<String> tables = new ArrayList<>(log.state().tableNames());
-    tables.remove(pipeline.deadletterTable());
+    tables.removeIf(
+        table -> table.equals(pipeline.deadletterTable()) || log.schema(table).wasForgotten());
     if (tables.isEmpty()) {
       throw new SkipprException(
           "Pipeline '"

@@ -98,8 +98,9 @@ final class SubmitCommand implements Action {
                     startAt.applyTo(
                         new PipelineSync(
                             bound, once, new RemoteCluster(rest, bound, settings), events, stop));
-                if (detach) {
-                  sync.startDetached();
+                if (!detach) {
+                  sync.runExclusively();
+                } else if (sync.startDetached()) {
                   events.submitted(
                       address.toString(),
                       new PipelineJobs(rest, bound)
@@ -110,8 +111,6 @@ final class SubmitCommand implements Action {
                                       job -> job.id().toString(),
                                       (newer, older) -> newer,
                                       LinkedHashMap::new)));
-                } else {
-                  sync.runExclusively();
                 }
               });
       return once || detach

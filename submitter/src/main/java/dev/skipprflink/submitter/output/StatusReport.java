@@ -116,6 +116,7 @@ public final class StatusReport {
       case UNKNOWN ->
           "its last run has not ended: it runs on another machine or a cluster, or was killed";
       case STOPPED -> "stopped";
+      case DISABLED -> "disabled";
     };
   }
 

@@ -39,7 +39,9 @@ public record PipelineStatus(
     /** The last run started and has not ended: it runs elsewhere, or it was killed. */
     UNKNOWN,
     /** The last run has ended. */
-    STOPPED
+    STOPPED,
+    /** DISABLE PIPELINE holds, whether or not a sync waits for it to end. */
+    DISABLED
   }
 
   /** Fails if that takes longer than {@code patience}. */
@@ -61,7 +63,9 @@ public record PipelineStatus(
    */
   public static PipelineStatus read(Pipeline pipeline, Log log, Duration patience) {
     Activity activity =
-        WriterLock.isHeld(pipeline.log()) ? Activity.RUNNING : activity(log.state());
+        log.state().isDisabled()
+            ? Activity.DISABLED
+            : WriterLock.isHeld(pipeline.log()) ? Activity.RUNNING : activity(log.state());
     PipelineFigures logged = PipelineFigures.of(pipeline.routes(), log.state());
     String problem;
     try {

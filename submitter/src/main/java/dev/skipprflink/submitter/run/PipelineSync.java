@@ -45,6 +45,7 @@ public final class PipelineSync {
   private Log log;
   private Tally tally;
   private boolean stopped;
+  private boolean paused;
 
   public PipelineSync(
       Pipeline pipeline,
@@ -71,13 +72,21 @@ public final class PipelineSync {
     watcher = newWatcher;
   }
 
-  /** Submits both jobs, and returns once they have started or have had a while to. */
-  public void startDetached() {
+  /**
+   * Submits both jobs, and returns once they have started or have had a while to. False if the
+   * pipeline is disabled.
+   */
+  public boolean startDetached() {
+    log = Log.open(pipeline.log());
+    if (new Pauses(pipeline, log).skips()) {
+      return false;
+    }
     exclusively(
         () -> {
           prepare();
           new DetachedStart(pipeline, once, cluster, log).run();
         });
+    return true;
   }
 
   /** Runs under the pipeline's writer lock. */
@@ -98,6 +107,19 @@ public final class PipelineSync {
     long startNanos = System.nanoTime();
     LOG.info("Syncing pipeline: {}", pipeline.name());
     events.syncStarted();
+    log = Log.open(pipeline.log());
+    Pauses pauses = new Pauses(pipeline, log);
+    if (pauses.skips()) {
+      if (!once) {
+        pauses.await(stopRequested);
+      }
+      if (log.state().isDisabled()) {
+        Tally nothing =
+            new Tally(pipeline, log.state(), Map.of(), OptionalLong.empty(), startNanos);
+        events.syncCompleted(nothing.progress(log.state(), Map.of(), false), 0, !once);
+        return;
+      }
+    }
     pipeline.source().unrepeatableInput().ifPresent(input -> events.inputIsUnrepeatable());
     Optional<Map<String, Delivered>> before = prepare();
     OptionalLong backlog = pipeline.source().backlog(log.state().positions());
@@ -113,7 +135,7 @@ public final class PipelineSync {
     if (stopped || (once && backlog.equals(OptionalLong.of(0)))) {
       events.ingestEnded();
     } else {
-      runJobsAndRefit();
+      runJobsBetweenPauses(pauses);
     }
     if (before.isEmpty() && !stopped) {
       Delivered.readAll(log, pipeline.routes()); // The check that an outage put off.
@@ -139,7 +161,6 @@ public final class PipelineSync {
 
   /** Returns the markers, unless the sink is down. */
   private Optional<Map<String, Delivered>> prepare() {
-    log = Log.open(pipeline.log());
     watcher.accept(log.state());
     Optional<Map<String, Delivered>> markers = checkMarkers();
     new SyncPreparation(pipeline, log, events).run(markers.isPresent());
@@ -183,6 +204,26 @@ public final class PipelineSync {
   }
 
   /**
+   * A run that is disabled ends as if stopped. One that is to run for ever goes on once enabled.
+   */
+  private void runJobsBetweenPauses(Pauses pauses) {
+    do {
+      paused = false;
+      runJobsAndRefit();
+      if (paused && once) {
+        pauses.skips();
+        stopped = true;
+      } else if (paused && !stopped) {
+        pauses.await(stopRequested);
+        stopped = stopRequested.getAsBoolean();
+        if (!stopped) {
+          prepare();
+        }
+      }
+    } while (paused && !stopped);
+  }
+
+  /**
    * A sink that comes back from an outage may turn out to have tables with columns of their own.
    */
   private void runJobsAndRefit() {
@@ -216,9 +257,13 @@ public final class PipelineSync {
         }
       }
       stopped |= ingest.wasCancelled();
+      paused = ingest.failure().isPresent() && new Pauses(pipeline, log).explainsFailure(run);
       Optional<RuntimeException> failure =
-          ingest.failure().map(cause -> UnrepeatableInput.explain(cause, pipeline, log, tally));
-      if (failure.isEmpty()) {
+          ingest
+              .failure()
+              .filter(cause -> !paused)
+              .map(cause -> UnrepeatableInput.explain(cause, pipeline, log, tally));
+      if (failure.isEmpty() && (once || !paused)) {
         events.ingestEnded();
       }
       try {

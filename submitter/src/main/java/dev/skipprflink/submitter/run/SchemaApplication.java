@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.ddl.SinkSchemas;
 import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.decode.rules.Limits;
 import dev.skipprflink.job.decode.rules.Slot;
@@ -47,6 +48,7 @@ public final class SchemaApplication {
   public static List<String> apply(Pipeline pipeline, Map<String, List<Declaration>> tables) {
     tables.keySet().forEach(SchemaApplication::checkName);
     Log log = Log.open(pipeline.log());
+    new SinkSchemas(pipeline, log).recall();
     List<String> notes = new ArrayList<>();
     log.evolveAll(
         saved -> {

@@ -3,6 +3,7 @@ package dev.skipprflink.submitter.run;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.AdoptingSchemas;
 import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.ddl.SinkSchemas;
 import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.decode.Discovery;
 import dev.skipprflink.job.decode.Lines;
@@ -29,9 +30,14 @@ public final class SchemaDiscovery {
   /** The sink is only read, for the columns of the tables that it has already. */
   public static Found discover(Pipeline pipeline, Log log) {
     boolean asksSink = true;
+    SinkSchemas sink = new SinkSchemas(pipeline, log);
     try {
+      sink.recall();
       new TableAdoption(pipeline, log).adoptWhereFree();
     } catch (SkipprException e) {
+      if (sink.mustRecall()) {
+        throw e;
+      }
       LOG.warn("Discovery goes on without the sink's columns: {}", e.getMessage());
       asksSink = false;
     }

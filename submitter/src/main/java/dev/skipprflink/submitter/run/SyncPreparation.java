@@ -3,9 +3,12 @@ package dev.skipprflink.submitter.run;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
 import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.ddl.SinkSchemas;
 import dev.skipprflink.job.ingest.TableAdoption;
 import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.job.log.Run;
+import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.sql.Aggregates;
 import java.util.Optional;
 import java.util.Set;
@@ -27,7 +30,14 @@ record SyncPreparation(Pipeline pipeline, Log log, Events events, Optional<Run> 
   void run(boolean sinkWasUp) {
     boolean maySample = pipeline.source().isSampledBeforeSync();
     boolean approved = pipeline.decoding().policy().autoApprove();
-    boolean isFirst = log.state().tableNames().isEmpty();
+    LogState state = log.state();
+    boolean isFirst =
+        state.tableNames().isEmpty()
+            || state.tableNames().stream().map(log::schema).anyMatch(TableSchema::wasForgotten);
+    SinkSchemas sink = new SinkSchemas(pipeline, log);
+    if (sink.mustRecall()) {
+      sink.recall();
+    }
     boolean sinkIsUp = sinkWasUp && adoptTables();
     // A table's own columns are a schema too, which only an approval extends.
     if (maySample
@@ -49,6 +59,9 @@ record SyncPreparation(Pipeline pipeline, Log log, Events events, Optional<Run> 
   /** False if the sink is down. */
   private boolean adoptTables() {
     try {
+      SinkSchemas sink = new SinkSchemas(pipeline, log);
+      sink.recall();
+      sink.follow();
       new TableAdoption(pipeline, log).adoptAll(starting);
       return true;
     } catch (TransientException e) {
