@@ -83,7 +83,7 @@ final class Reply {
         return error(REFUSALS.get(type), type.getSimpleName(), failure.getMessage());
       }
     }
-    LOG.warn("A REST request failed", failure);
+    LOG.warn("A REST request failed: {}", failure.getMessage(), failure);
     if (failure instanceof CommitStateUnknownException) {
       return error(
           500,

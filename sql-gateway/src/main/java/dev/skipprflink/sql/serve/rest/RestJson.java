@@ -3,6 +3,7 @@ package dev.skipprflink.sql.serve.rest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.UnprocessableEntityException;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.RESTSerializers;
@@ -10,6 +11,7 @@ import org.apache.iceberg.shaded.com.fasterxml.jackson.annotation.JsonAutoDetect
 import org.apache.iceberg.shaded.com.fasterxml.jackson.annotation.PropertyAccessor;
 import org.apache.iceberg.shaded.com.fasterxml.jackson.core.JsonProcessingException;
 import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.DeserializationFeature;
+import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.PropertyNamingStrategies;
 
@@ -30,14 +32,18 @@ final class RestJson {
   static <T extends RESTRequest> T read(byte[] body, Class<T> type) {
     String reason;
     try {
-      T request = MAPPER.readValue(body, type);
-      if (request != null) {
+      JsonNode json = MAPPER.readTree(body);
+      if (json.isObject()) {
+        T request = MAPPER.treeToValue(json, type);
+
         request.validate();
         return request;
       }
-      reason = "it is null";
+      reason = "it is not a JSON object";
     } catch (JsonProcessingException e) {
       reason = e.getOriginalMessage();
+    } catch (UnprocessableEntityException contradiction) {
+      throw contradiction;
     } catch (IOException | RuntimeException e) {
       reason = e.getMessage();
     } catch (StackOverflowError e) {

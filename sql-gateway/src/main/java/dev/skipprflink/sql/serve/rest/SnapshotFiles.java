@@ -1,8 +1,6 @@
 package dev.skipprflink.sql.serve.rest;
 
-import dev.skipprflink.config.TransientException;
 import dev.skipprflink.connector.iceberg.Fence;
-import dev.skipprflink.connector.iceberg.IcebergFailures;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
@@ -16,7 +14,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types;
@@ -80,15 +77,13 @@ final class SnapshotFiles {
     } catch (ForbiddenException | BadRequestException refusal) {
       throw refusal;
     } catch (IOException | RuntimeException e) {
-      // An outage of the storage is not the client's mistake.
-      if (!(e instanceof NotFoundException)
-          && e instanceof RuntimeException unchecked
-          && IcebergFailures.explain("read " + file, unchecked)
-              instanceof TransientException outage) {
-        throw outage;
-      }
+      // Also for an outage: after a 5xx the client could not tell that nothing was committed.
       throw new BadRequestException(
-          e, "%s %s is missing, or the server cannot read it as one.", what, file);
+          e,
+          "%s %s is missing, or the server cannot read it as one (%s).",
+          what,
+          file,
+          e.getMessage());
     }
   }
 
