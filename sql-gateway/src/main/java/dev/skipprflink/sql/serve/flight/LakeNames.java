@@ -11,9 +11,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -40,7 +40,7 @@ final class LakeNames {
   private final ServedLake lake;
   private final boolean live;
   private final Map<Namespace, List<Writer>> writers = new HashMap<>();
-  private SortedMap<String, Namespace> namespaces;
+  private NavigableMap<String, Namespace> namespaces;
 
   LakeNames(ServedLake lake, boolean live) {
     this.lake = lake;
@@ -48,7 +48,7 @@ final class LakeNames {
   }
 
   /** By their names in SQL, in which a dot parts the levels. */
-  SortedMap<String, Namespace> namespaces() {
+  NavigableMap<String, Namespace> namespaces() {
     if (namespaces == null) {
       namespaces = new TreeMap<>();
       Statuses.reading("list the namespaces", lake::namespaces)
@@ -57,8 +57,8 @@ final class LakeNames {
     return namespaces;
   }
 
-  SortedSet<String> tables(Namespace namespace) {
-    SortedSet<String> tables = new TreeSet<>();
+  NavigableSet<String> tables(Namespace namespace) {
+    NavigableSet<String> tables = new TreeSet<>();
     Statuses.reading("list the tables of " + namespace, () -> lake.tables(namespace))
         .forEach(table -> tables.add(table.name()));
     for (Writer writer : writers(namespace)) {
@@ -87,7 +87,7 @@ final class LakeNames {
     }
     Namespace namespace = found.orElseThrow(() -> notFound(what, String.join(".", levels)));
     String name = typed.get(typed.size() - 1);
-    SortedSet<String> tables = tables(namespace);
+    NavigableSet<String> tables = tables(namespace);
     return TableIdentifier.of(
         namespace,
         spelling(name, tables)

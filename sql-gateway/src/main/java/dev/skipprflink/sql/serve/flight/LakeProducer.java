@@ -233,6 +233,9 @@ final class LakeProducer extends BasicFlightSqlProducer {
     MetadataRows.send(Schemas.GET_CROSS_REFERENCE_SCHEMA, List.of(), client);
   }
 
+  @Override
+  public void close() {}
+
   /** A metadata call's ticket is its request. */
   @Override
   protected <T extends Message> List<FlightEndpoint> determineEndpoints(

@@ -5,7 +5,7 @@ import static org.apache.arrow.flight.sql.util.SqlInfoOptionsUtils.createBitmask
 import com.google.protobuf.ProtocolMessageEnum;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.apache.arrow.flight.sql.impl.FlightSql.SqlInfo;
 import org.apache.arrow.flight.sql.impl.FlightSql.SqlNullOrdering;
@@ -23,7 +23,7 @@ import org.apache.arrow.flight.sql.impl.FlightSql.SqlTransactionIsolationLevel;
  * and Arrow's own builder on a question that it has no answer to.
  */
 final class ServerInfo {
-  private final SortedMap<Integer, Object> answers = new TreeMap<>();
+  private final NavigableMap<Integer, Object> answers = new TreeMap<>();
 
   ServerInfo(String version) {
     answer("skipprd", SqlInfo.FLIGHT_SQL_SERVER_NAME);
