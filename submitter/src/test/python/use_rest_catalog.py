@@ -1,4 +1,4 @@
-"""Runs the PyIceberg example of a manual's page against `skipprd serve`, then tries what it may not.
+"""Runs the PyIceberg example of a page against `skipprd serve`, then tries what it may not.
 
 Usage: use_rest_catalog.py <page> <url> <token> <certificate>
 """

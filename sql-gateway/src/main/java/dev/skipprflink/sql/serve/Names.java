@@ -55,7 +55,7 @@ public final class Names {
     }
   }
 
-  private static boolean isPlain(String name) {
+  static boolean isPlain(String name) {
     return name.getBytes(UTF_8).length <= MAX_BYTES && PLAIN.matcher(name).matches();
   }
 

@@ -194,7 +194,7 @@ public final class ServedLake {
 
   public boolean isReachable(TableIdentifier table) {
     return ingestNamespaces().contains(table.namespace())
-        ? Names.isValid(TableIdentifier.of("ingest", table.name()))
+        ? Names.isPlain(table.name())
         : Names.isValid(table)
             && catalog().canHold(table.namespace())
             && Stream.of("", "/" + table.name(), "/" + table.name() + "/metadata")
@@ -216,7 +216,7 @@ public final class ServedLake {
   }
 
   private static boolean isSameCatalog(Writer one, Writer other) {
-    return one.sink().isFolder() && other.sink().isFolder()
+    return (one.sink().isFolder() && other.sink().isFolder())
         ? Fence.isSame(one.sink().warehouse().orElseThrow(), other.sink().warehouse().orElseThrow())
         : one.sink().identity().equals(other.sink().identity());
   }

@@ -66,7 +66,7 @@ class ServeCommandTest extends InFolder {
 
   @Test
   void namesThePortThatIsTakenAndLeavesNoReadyFile() throws IOException {
-    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String address = "127.0.0.1:" + taken.getLocalPort();
       for (String[] flags :
           new String[][] {{"--rest-bind", "--flight-bind"}, {"--flight-bind", "--rest-bind"}}) {

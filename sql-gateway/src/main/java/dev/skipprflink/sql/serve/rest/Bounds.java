@@ -18,7 +18,8 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
  * tables really use, which for an adopted table, or in a REST catalog, may be anywhere.
  */
 final class Bounds {
-  private static final Pattern LOCATION_PROPERTY = Pattern.compile("(?i).*location(.?uri)?");
+  private static final Pattern LOCATION_PROPERTY =
+      Pattern.compile("(?i)(default.)?(base.)?location(.?uri)?");
 
   private final ServedLake lake;
   private final Map<TableIdentifier, Set<String>> ingestFolders = new ConcurrentHashMap<>();

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 final class ClientThreads implements Executor, AutoCloseable {
   static final int MAX_THREADS = 512;
   private static final long IDLE_SECONDS = 30;
-  private static final long CLOSE_SECONDS = 5;
+  private static final ThreadLocal<Alarm> ALARM = new ThreadLocal<>();
 
   private final Duration patience;
   private final ThreadPoolExecutor pool =
@@ -31,7 +31,6 @@ final class ClientThreads implements Executor, AutoCloseable {
           DaemonThreads.named("rest"));
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, DaemonThreads.named("rest-timeouts"));
-  private static final ThreadLocal<Alarm> ALARM = new ThreadLocal<>();
 
   /** Interrupts the thread that set it, unless it has been stopped. */
   private final class Alarm {
@@ -56,6 +55,8 @@ final class ClientThreads implements Executor, AutoCloseable {
   ClientThreads(Duration patience) {
     this.patience = patience;
     timer.setRemoveOnCancelPolicy(true);
+    timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
+    timer.allowCoreThreadTimeOut(true);
   }
 
   @Override
@@ -88,14 +89,9 @@ final class ClientThreads implements Executor, AutoCloseable {
     }
   }
 
+  /** Takes no more requests. Each thread, the timer's too, ends once it is idle. */
   @Override
   public void close() {
     pool.shutdown();
-    try {
-      pool.awaitTermination(CLOSE_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    timer.shutdownNow();
   }
 }

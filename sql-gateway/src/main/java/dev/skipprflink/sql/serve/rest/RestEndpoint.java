@@ -12,10 +12,16 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Iceberg's REST catalog API over HTTP or HTTPS. Without the token, a request learns nothing. */
 public final class RestEndpoint implements AutoCloseable {
   static final int MAX_BODY_BYTES = 8 << 20;
+  private static final Logger LOG = LoggerFactory.getLogger(RestEndpoint.class);
+  private static final long CLOSE_SECONDS = 5;
   private static final int PIECE_BYTES = 64 << 10;
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
@@ -29,6 +35,9 @@ public final class RestEndpoint implements AutoCloseable {
   private final ClientThreads threads;
   private final HttpServer server;
   private final String url;
+
+  /** A request holds a permit while it is carried out and answered. A stop takes them all. */
+  private final Semaphore answering = new Semaphore(ClientThreads.MAX_THREADS);
 
   /** Listens at once. */
   public RestEndpoint(
@@ -65,6 +74,14 @@ public final class RestEndpoint implements AutoCloseable {
   @Override
   public void close() {
     threads.close();
+    try {
+      if (!answering.tryAcquire(ClientThreads.MAX_THREADS, CLOSE_SECONDS, TimeUnit.SECONDS)) {
+        LOG.warn(
+            "Stopping with REST requests unanswered. A commit among them lands whole or not at all.");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     server.stop(0);
   }
 
@@ -80,31 +97,34 @@ public final class RestEndpoint implements AutoCloseable {
 
   private void serve(HttpExchange exchange) throws IOException {
     try (exchange) {
-      send(exchange, reply(exchange));
+      if (!token.admits(exchange.getRequestHeaders().getFirst("Authorization"))) {
+        exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
+        exchange.getResponseHeaders().set("Connection", "close");
+        send(exchange, Reply.UNAUTHORIZED);
+        return;
+      }
+      threads.renewPatience();
+      byte[] body = exchange.getRequestBody().readNBytes(MAX_BODY_BYTES + 1);
+      if (body.length > MAX_BODY_BYTES) {
+        // A client that is cut off while it sends would not get to read why.
+        exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
+        send(exchange, Reply.TOO_LARGE);
+      } else if (answering.tryAcquire()) {
+        try {
+          send(exchange, threads.unhurried(() -> answer(exchange, body)));
+        } finally {
+          answering.release();
+        }
+      }
     }
   }
 
-  private Reply reply(HttpExchange exchange) throws IOException {
-    if (!token.admits(exchange.getRequestHeaders().getFirst("Authorization"))) {
-      exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
-      exchange.getResponseHeaders().set("Connection", "close");
-      return Reply.UNAUTHORIZED;
+  private Reply answer(HttpExchange exchange, byte[] body) {
+    try {
+      return routes.answer(Request.of(exchange, body));
+    } catch (RuntimeException | StackOverflowError e) {
+      return Reply.of(e);
     }
-    threads.renewPatience();
-    byte[] body = exchange.getRequestBody().readNBytes(MAX_BODY_BYTES + 1);
-    if (body.length > MAX_BODY_BYTES) {
-      // A client that is cut off while it sends would not get to read why.
-      exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
-      return Reply.TOO_LARGE;
-    }
-    return threads.unhurried(
-        () -> {
-          try {
-            return routes.answer(Request.of(exchange, body));
-          } catch (RuntimeException | StackOverflowError e) {
-            return Reply.of(e);
-          }
-        });
   }
 
   private void send(HttpExchange exchange, Reply reply) throws IOException {
@@ -119,5 +139,6 @@ public final class RestEndpoint implements AutoCloseable {
       threads.renewPatience();
       exchange.getResponseBody().write(body, sent, Math.min(PIECE_BYTES, body.length - sent));
     }
+    exchange.getResponseBody().flush();
   }
 }
