@@ -137,10 +137,12 @@ def exchange(options):
         reader.read_all()
 
 
-def refused(error, call, *arguments):
+def refused(status, call, *arguments):
+    """The class of pyarrow's error depends on the call, but its text always names the status."""
     try:
         call(*arguments)
-    except error:
+    except (flight.FlightError, pa.ArrowException, OSError) as error:
+        assert status in str(error).lower(), error
         return True
     return False
 
@@ -159,14 +161,14 @@ def check_token():
         put,
         exchange,
     ]
-    denied = flight.FlightUnauthenticatedError
+    denied = "unauthenticated"
     for options in (None, headers(b"Bearer " + TOKEN[:-1]), headers(b"Bearer "), headers(TOKEN)):
         assert all(refused(denied, call, options) for call in calls)
     assert refused(denied, client.authenticate_basic_token, "any", "wrong")
     granted = flight.FlightCallOptions(headers=[client.authenticate_basic_token("any", TOKEN)])
     assert read(listing, granted).num_rows == 1
-    assert refused(flight.FlightUnauthorizedError, put, BEARER)
-    assert refused(pa.ArrowInvalid, client.do_get, flight.Ticket(b"\xff"), BEARER)
+    assert refused("read-only", put, BEARER)
+    assert refused("invalid argument", client.do_get, flight.Ticket(b"\xff"), BEARER)
 
 
 def stall():
