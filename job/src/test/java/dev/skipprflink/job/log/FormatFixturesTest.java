@@ -18,8 +18,10 @@ import dev.skipprflink.job.io.StoredJson;
 import dev.skipprflink.job.log.store.DiskLogLocation;
 import dev.skipprflink.job.log.store.LogLocation;
 import dev.skipprflink.job.schema.Adopted;
+import dev.skipprflink.job.schema.Alterations;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.Effect;
+import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.job.segment.SliceReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -248,6 +250,36 @@ class FormatFixturesTest {
           .content(ISO_8859_1)
           .contains("{\"version\":2,");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v3/ddl-entries", "v3/ddl-summary"})
+  void alterationsDropsTheJournalAndAPauseAreKept(String fixture) throws Exception {
+    Log log = Log.open(copyOf(fixture));
+    LogState state = log.state();
+    TableSchema schema = state.table("t").schema();
+
+    assertThat(state.tableNames()).containsExactly("t");
+    assertThat(schema.columns())
+        .extracting(column -> column.name() + ":" + column.type())
+        .containsExactly("id:long", "depot:string");
+    assertThat(schema.alterations().otherKeys(Alterations.ROW, schema.columns()))
+        .isEqualTo(Map.of("depot", 2, "site", 2, "pin", Alterations.NOWHERE));
+    assertThat(schema.alterations().widened()).containsExactly(1);
+    assertThat(state.migrations())
+        .containsExactly(new Migration("1_depot", "abc", List.of("t"), 1930816800000L));
+    assertThat(List.of("old", "bare", "gone"))
+        .map(log::schema)
+        .allMatch(each -> each.wasForgotten() && each.lastId() == 4);
+    assertThat(state.overrules("old", new Marker("other", new EntryRef(9, "x")))).isTrue();
+    assertThat(state.startOf("gone")).isEqualTo(6);
+
+    assertThatThrownBy(() -> log.startEpoch(log.nextRun())).isInstanceOf(DisabledException.class);
+    new Management(log).enable();
+    new TestWriter(log.location()).commit("t");
+    assertThat(log.refresh().table("t").totalRows()).isEqualTo(1);
+    assertThat(log.location().entries().get(state.head().number() - 2).map(StoredJson::versionOf))
+        .contains(3);
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,7 +22,7 @@ record MigrationFile(Path path, List<Statement.Alter> up, List<Statement.Alter> 
 
   /** Lenient, since a marker that passed for a comment would run the down part as well. */
   private static final Pattern MARKER =
-      Pattern.compile("(?im)^\\h*--[-\\h]*\\+?migrate\\h*[:\\h]\\h*(\\w*).*$");
+      Pattern.compile("(?i)--[-\\h]*+\\+?migrate(\\h*+:\\h*+|\\h++)(\\w*+).*");
 
   static MigrationFile read(Path path) {
     try {
@@ -37,17 +38,19 @@ record MigrationFile(Path path, List<Statement.Alter> up, List<Statement.Alter> 
     List<String> seen = new ArrayList<>();
     int start = 0;
     for (MatchResult marker : MARKER.matcher(text).results().toList()) {
-      String word = marker.group(1).toLowerCase(Locale.ROOT);
+      String word = marker.group(2).toLowerCase(Locale.ROOT);
+      boolean alone =
+          text.substring(text.lastIndexOf('\n', marker.start()) + 1, marker.start()).isBlank();
       boolean known = word.equals("up") || word.equals("down");
-      if (!known && !marker.group().matches("(?i).*migrate:.*")) {
+      if (!known && !marker.group(1).contains(":")) {
         continue; // A comment that starts with the word.
-      } else if (!known || seen.contains(word)) {
+      } else if (!known || !alone || seen.contains(word)) {
         throw new SkipprException(
             "line "
                 + lineAt(text, marker.start())
                 + " has the marker '"
                 + marker.group().strip()
-                + "'. A file may have one '-- migrate:up' and one '-- migrate:down'.");
+                + "'. A file may have one '-- migrate:up' and one '-- migrate:down', each on a line of its own.");
       }
       seen.add(word);
       part.addAll(statements(text, start, marker.start()));
@@ -106,7 +109,9 @@ record MigrationFile(Path path, List<Statement.Alter> up, List<Statement.Alter> 
 
   private static Statement.Alter statement(String text, int start, int end) {
     String sql = text.substring(start, end);
-    if (!Lexer.tokens(sql).get(0).is("ALTER")) {
+    List<Token> words = Lexer.tokens(sql);
+    if (!words.get(0).is("ALTER")
+        || !Set.of("TABLE", "SCHEMA").contains(Token.at(words, 1).syntax())) {
       throw new SkipprException(
           "the statement on line "
               + lineAt(text, start)

@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Words what is wrong with a command line. */
 final class Mistakes {
-  private static final Set<String> NOT_BUILT = Set.of("migrate", "serve", "benchmark");
+  private static final Set<String> NOT_BUILT = Set.of("benchmark");
 
   private Mistakes() {}
 

@@ -33,7 +33,9 @@ final class Faults {
     BEFORE_TABLE_COMMITTED("commit", false),
     TABLE_COMMITTED("commit", true),
     RECLAIM_APPENDED("append reclaims", true),
-    SEGMENT_DELETED("delete segment", true);
+    SEGMENT_DELETED("delete segment", true),
+    BEFORE_ALTERATION_APPENDED("append alter", false),
+    ALTERATION_APPENDED("append alter", true);
 
     private final String call;
     private final boolean after;

@@ -35,7 +35,7 @@ class ProtocolFaultsIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Faults.Step.class)
+  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*ALTERATION.*")
   void aTaskFailoverLosesAndDoublesNothing(Faults.Step step) throws Exception {
     AtomicBoolean stop = new AtomicBoolean();
     Faults.plan(null, Faults.Reach.TASK);
@@ -61,7 +61,7 @@ class ProtocolFaultsIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Faults.Step.class)
+  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*ALTERATION.*")
   void aFreshRunAfterADeathLosesAndDoublesNothing(Faults.Step step) throws IOException {
     die(step);
 
@@ -70,7 +70,7 @@ class ProtocolFaultsIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Faults.Step.class)
+  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*ALTERATION.*")
   void aRestoreFromAnOlderCheckpointLosesAndDoublesNothing(Faults.Step step) throws Exception {
     String checkpoint = checkpointOfARunThatIsThenCancelled();
     test.feed(6, "late");

@@ -123,7 +123,9 @@ public final class SchemaMerge {
     Map<String, List<Integer>> adopted = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (int i = 0; !exactTypes && i < saved.size(); i++) {
       if (saved.get(i).adopted() != null) {
-        adopted.putIfAbsent(saved.get(i).nameInTable(), List.of(i));
+        List<Integer> place = List.of(i);
+        adopted.putIfAbsent(saved.get(i).nameInTable(), place);
+        alterations.namesOf(saved.get(i)).forEach(name -> adopted.putIfAbsent(name, place));
       }
     }
     List<Column> columns = new ArrayList<>(saved);

@@ -74,7 +74,7 @@ public final class Slot {
       } else {
         Slot first = fields.putIfAbsent(column.source(), child);
         if (first == null && child.adopted != null) {
-          addAdopted(child);
+          addAdopted(child, alterations.namesOf(column));
         }
         if (first != null) {
           child.siblingId = column.id();
@@ -108,7 +108,8 @@ public final class Slot {
     altered |= !keys.isEmpty() || !removed.isEmpty();
   }
 
-  private void addAdopted(Slot field) {
+  private void addAdopted(Slot field, List<String> formerNames) {
+    formerNames.forEach(name -> adoptedByName.putIfAbsent(name.toLowerCase(Locale.ROOT), field));
     adoptedByName.put(field.adopted.name(), field);
     adoptedByName.putIfAbsent(field.adopted.name().toLowerCase(Locale.ROOT), field);
     if (field.isExpected()) {
