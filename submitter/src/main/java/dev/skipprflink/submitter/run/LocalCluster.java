@@ -6,10 +6,16 @@ import dev.skipprflink.job.log.Run;
 import java.net.URI;
 import java.util.function.Supplier;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 
 /** The cluster that a command's jobs share. It is not started unless there is a job to run. */
 public final class LocalCluster implements Cluster, AutoCloseable {
+  /** No row passes between tasks, and Flink would take and clear 64 MiB as it starts. */
+  private static final int NETWORK_MIB_PER_SLOT = 1;
+
   private final Supplier<Configuration> settings;
   private final int jobs;
   private EmbeddedCluster cluster;
@@ -45,7 +51,7 @@ public final class LocalCluster implements Cluster, AutoCloseable {
   /** Does not wait for the cluster. */
   synchronized EmbeddedCluster start() {
     if (cluster == null) {
-      cluster = new EmbeddedCluster(configuration(), jobs);
+      cluster = new EmbeddedCluster(withNetworkMemory(configuration()), jobs);
     }
     return cluster;
   }
@@ -55,5 +61,18 @@ public final class LocalCluster implements Cluster, AutoCloseable {
     if (cluster != null) {
       cluster.close();
     }
+  }
+
+  private Configuration withNetworkMemory(Configuration given) {
+    if (given.contains(TaskManagerOptions.NETWORK_MEMORY_MIN)
+        || given.contains(TaskManagerOptions.NETWORK_MEMORY_MAX)) {
+      return given;
+    }
+    MemorySize size =
+        MemorySize.ofMebiBytes(
+            (long) NETWORK_MIB_PER_SLOT * jobs * given.get(CoreOptions.DEFAULT_PARALLELISM));
+    return new Configuration(given)
+        .set(TaskManagerOptions.NETWORK_MEMORY_MIN, size)
+        .set(TaskManagerOptions.NETWORK_MEMORY_MAX, size);
   }
 }
