@@ -33,6 +33,17 @@ final class FlinkHome {
       taskmanager.memory.jvm-overhead.max: 192m
       """;
 
+  /**
+   * A cluster hashes each job's jar three times, which is slow without C2. For all else C2 would
+   * cost more than it saves, so its thresholds are thirty times the usual.
+   */
+  private static final List<String> C2_FOR_THE_HOTTEST =
+      List.of(
+          "-XX:Tier4InvocationThreshold=150000",
+          "-XX:Tier4MinInvocationThreshold=18000",
+          "-XX:Tier4CompileThreshold=450000",
+          "-XX:Tier4BackEdgeThreshold=1200000");
+
   /** A dead process is noticed at the first call that it refuses; a slow one is given time. */
   private static final String QUICK_ON_LOOPBACK =
       """
@@ -42,7 +53,7 @@ final class FlinkHome {
       taskmanager.bind-host: 127.0.0.1
       rest.address: 127.0.0.1
       rest.bind-address: 127.0.0.1
-      heartbeat.interval: 500 ms
+      heartbeat.interval: 1 s
       heartbeat.rpc-failure-threshold: 1
       heartbeat.timeout: 3 min
       pekko.ask.timeout: 2 min
@@ -120,7 +131,8 @@ final class FlinkHome {
   ServerProcess start(String role, String mainClass, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx768m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-Xmx768m", "-XX:+UseSerialGC"));
+    command.addAll(role.equals("client") ? List.of("-XX:TieredStopAtLevel=1") : C2_FOR_THE_HOTTEST);
     command.addAll(List.of("-Xms384m", "-Xmn192m", "-XX:MetaspaceSize=256m")); // Few collections.
     command.add("-XX:MaxMetaspaceSize=" + settings.get("taskmanager.memory.jvm-metaspace.size"));
     command.add(

@@ -197,6 +197,7 @@ public final class KafkaServer implements AutoCloseable {
             "-Xmx512m",
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
+            "-Djava.io.tmpdir=" + folder,
             "-cp",
             jars);
     return new ServerProcess(

@@ -16,9 +16,12 @@ public final class Nessie implements AutoCloseable {
   public Nessie() {
     Path prefix = ServerProcess.install("nessie");
     String s3 = "nessie.catalog.service.s3.default-options.";
+    Path folder = Scratch.folder("nessie");
     List<String> command = new ArrayList<>();
     command.add(prefix.resolve("bin/java").toString());
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"));
+    command.addAll(
+        List.of(
+            "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g", "-Djava.io.tmpdir=" + folder));
     Stream.of(
             "quarkus.http.host=127.0.0.1",
             "quarkus.http.port=" + port,
@@ -35,7 +38,7 @@ public final class Nessie implements AutoCloseable {
             "minio.secret=" + Servers.SECRET_KEY)
         .forEach(property -> command.add("-D" + property));
     command.addAll(List.of("-jar", prefix.resolve("nessie-quarkus-runner.jar").toString()));
-    process = new ServerProcess(Scratch.folder("nessie"), command, Map.of());
+    process = new ServerProcess(folder, command, Map.of());
   }
 
   /** Waits until it answers. */

@@ -39,6 +39,7 @@ public final class ServerProcess implements AutoCloseable {
               .redirectOutput(output.toFile());
       builder.environment().keySet().retainAll(Set.of("PATH"));
       builder.environment().put("HOME", folder.toString());
+      builder.environment().put("TMPDIR", folder.toString());
       builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
       builder.environment().putAll(variables);
       process = builder.start();
@@ -125,7 +126,10 @@ public final class ServerProcess implements AutoCloseable {
   /** As kill -9 does. */
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    if (process.isAlive()) {
+      process.destroyForcibly().onExit().join();
+      Path.of("/tmp/.java_pid" + pid()).toFile().delete(); // The socket, if jcmd has asked it.
+    }
   }
 
   private static boolean answers(String url) {

@@ -1,6 +1,5 @@
 package dev.skipprflink.submitter.application;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skipprflink.servers.FlinkCluster;
@@ -12,16 +11,12 @@ import dev.skipprflink.servers.TestDatabase;
 import dev.skipprflink.submitter.cli.Outcome;
 import dev.skipprflink.submitter.cluster.JobJar;
 import dev.skipprflink.submitter.run.KafkaTopic;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -34,31 +29,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The job jar on a stock session cluster. */
 class JobJarIT {
-  private static final Pattern JOB_THREAD =
-      Pattern.compile(
-          "at dev.skipprflink|\"(iceberg|auth-session|pin-|tables|upkeep|enumerator-|sdk-|idle-connection)");
-
-  /** Java 17's code for records remembers the last class that it made equals or hashCode for. */
-  private static final int KEPT_BY_JAVA = 2;
-
   private final FlinkCluster cluster = FlinkCluster.shared();
 
   @TempDir Path folder;
 
-  /** Of all jobs that the cluster has run so far, also for other tests. */
   @AfterAll
   static void endedJobsLeaveNoClassesThreadsOrBatches() {
-    FlinkCluster cluster = FlinkCluster.shared();
-    List<ServerProcess> processes = new ArrayList<>(cluster.taskManagers());
-    processes.add(cluster.jobManager());
-    for (ServerProcess process : processes) {
-      Site.await(cluster, () -> !JOB_THREAD.matcher(jcmd(process, "Thread.print")).find());
-      assertThat(jcmd(process, "GC.class_histogram").lines())
-          .as("drivers that are registered with DriverManager")
-          .noneMatch(line -> line.contains(" java.sql.DriverInfo "));
-      Site.await(cluster, () -> jobClassLoaders(process) <= KEPT_BY_JAVA);
-    }
-    assertThat(cluster.logs()).doesNotContain("has leaked", "will stay in memory");
+    EndedJobs.assertNothingIsLeftOn(FlinkCluster.shared());
   }
 
   @Test
@@ -254,26 +231,5 @@ class JobJarIT {
 
   private static Configuration parallelism(int subtasks) {
     return new Configuration().set(CoreOptions.DEFAULT_PARALLELISM, subtasks);
-  }
-
-  /** The histogram is of what a full collection leaves. */
-  private static int jobClassLoaders(ServerProcess process) {
-    return Pattern.compile("(\\d+) +\\d+ +org.apache.flink.util.ChildFirstClassLoader\\s")
-        .matcher(jcmd(process, "GC.class_histogram"))
-        .results()
-        .mapToInt(line -> Integer.parseInt(line.group(1)))
-        .sum();
-  }
-
-  private static String jcmd(ServerProcess process, String command) {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    try (InputStream out =
-        new ProcessBuilder(jcmd, Long.toString(process.pid()), command).start().getInputStream()) {
-      String answer = new String(out.readAllBytes(), UTF_8);
-      assertThat(answer).contains("org.apache.flink.");
-      return answer;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -4,6 +4,7 @@ import dev.skipprflink.servers.FlinkCluster;
 import dev.skipprflink.submitter.cluster.JobJar;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.client.program.rest.RestClusterClient;
@@ -14,7 +15,8 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /**
- * An application's job on a cluster, without the seconds that Flink's own client takes to start.
+ * An application's job on a cluster, without the seconds that Flink's own client takes to start and
+ * to upload the jar.
  */
 final class SessionJob implements AutoCloseable {
   private final FlinkCluster cluster;
@@ -31,7 +33,7 @@ final class SessionJob implements AutoCloseable {
                 .set(RestOptions.PORT, url.getPort()),
             "test");
     JobGraph graph = plan.getJobGraph();
-    graph.addJar(new org.apache.flink.core.fs.Path(JobJar.locate().toUri()));
+    graph.setClasspaths(List.of(JobJar.locate().toUri().toURL()));
     id = client.submitJob(graph).join();
   }
 

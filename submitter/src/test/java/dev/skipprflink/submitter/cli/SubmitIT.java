@@ -15,6 +15,7 @@ import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.servers.FlinkCluster;
 import dev.skipprflink.servers.ServerProcess;
 import dev.skipprflink.servers.Servers;
+import dev.skipprflink.submitter.application.EndedJobs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -31,6 +32,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,6 +67,11 @@ class SubmitIT {
     console = console(directory);
   }
 
+  @AfterAll
+  static void endedJobsLeaveNoClassesThreadsOrBatches() {
+    EndedJobs.assertNothingIsLeftOn(FlinkCluster.shared());
+  }
+
   @AfterEach
   void leaveNoJob() {
     console.run("stop --cluster " + cluster.url());
@@ -75,7 +82,7 @@ class SubmitIT {
     upload();
     ScheduledExecutorService uploads = Executors.newSingleThreadScheduledExecutor();
     ScheduledFuture<?> uploading =
-        uploads.scheduleWithFixedDelay(this::upload, 0, 200, TimeUnit.MILLISECONDS);
+        uploads.scheduleWithFixedDelay(this::upload, 0, 500, TimeUnit.MILLISECONDS);
     try {
       JsonNode jobs = submitDetached("--parallelism 2");
       awaitMoreDelivered();

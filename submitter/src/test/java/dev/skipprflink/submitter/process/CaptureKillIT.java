@@ -44,6 +44,7 @@ class CaptureKillIT {
   private final Random random = new Random(SEED);
   private TestDatabase database;
   private String prefix;
+  private Log log;
 
   @Test
   void postgresEqualsItsLake() throws Exception {
@@ -60,6 +61,7 @@ class CaptureKillIT {
   @SuppressWarnings("try") // The workload runs by itself.
   private void capture(String connector, TestDatabase source) throws Exception {
     database = source;
+    log = Log.open(DiskLogLocation.of(directory.resolve("data"), "default", "bank"));
     Workload.createTables(database);
     configure(connector, 1);
     try (Workload workload = new Workload(database, SEED)) {
@@ -103,7 +105,7 @@ class CaptureKillIT {
   private void runUntil(String what, LongSupplier figure, int maxDelayMillis) throws Exception {
     long before = figure.getAsLong();
     try (Child sync = new Child(directory, Child.launcher(), "sync")) {
-      sync.await(what, () -> figure.getAsLong() > before);
+      sync.awaitMoment(what, () -> figure.getAsLong() > before);
       Thread.sleep(random.nextInt(maxDelayMillis));
       Outcome killed = sync.kill();
       assertThat(killed.err()).isEmpty();
@@ -120,9 +122,7 @@ class CaptureKillIT {
   }
 
   private TableState accounts() {
-    return Log.open(DiskLogLocation.of(directory.resolve("data"), "default", "bank"))
-        .state()
-        .table(prefix + "accounts");
+    return log.refresh().table(prefix + "accounts");
   }
 
   private void assertEqualsSource(Function<String, List<String>> reader) {

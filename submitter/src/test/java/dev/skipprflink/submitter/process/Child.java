@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
 
 /** A process that a test started. Closing it kills it, if it still runs. */
@@ -46,6 +47,7 @@ final class Child implements AutoCloseable {
     variables.keySet().removeIf(INHERITED.asMatchPredicate().negate());
     variables.put("JAVA_HOME", System.getProperty("java.home"));
     variables.put("TZ", "Pacific/Chatham");
+    variables.put("TMPDIR", scratch.toString());
     variables.put("SKIPPRD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + scratch);
     process = builder.start();
   }
@@ -80,11 +82,27 @@ final class Child implements AutoCloseable {
     }
   }
 
-  /** Fails at once if the process ends before the condition holds. */
+  /**
+   * Fails at once if the process ends before the condition holds. A costly condition is tried less
+   * often, so that the process keeps the processor.
+   */
   void await(String what, BooleanSupplier condition) throws IOException, InterruptedException {
+    await(what, condition, tookMillis -> Math.min(25 + 2 * tookMillis, 500));
+  }
+
+  /** As {@link #await}, for a moment that soon passes. */
+  void awaitMoment(String what, BooleanSupplier condition)
+      throws IOException, InterruptedException {
+    await(what, condition, tookMillis -> 5);
+  }
+
+  private void await(String what, BooleanSupplier condition, LongUnaryOperator pauseMillis)
+      throws IOException, InterruptedException {
     Instant deadline = Instant.now().plus(PATIENCE);
-    while (!condition.getAsBoolean()) {
-      if (process.waitFor(5, TimeUnit.MILLISECONDS) || Instant.now().isAfter(deadline)) {
+    for (long tried = System.nanoTime(); !condition.getAsBoolean(); tried = System.nanoTime()) {
+      long pause =
+          pauseMillis.applyAsLong(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - tried));
+      if (process.waitFor(pause, TimeUnit.MILLISECONDS) || Instant.now().isAfter(deadline)) {
         throw new AssertionError(
             "Waited in vain for " + what + ". Standard error: " + Files.readString(err));
       }

@@ -91,7 +91,7 @@ class ContinuousSyncIT {
     // A new field reaches the log as soon as it is read, and its rows only at the next barrier.
     depot.addLateFields();
     depot.feed();
-    sync.await(
+    sync.awaitMoment(
         "the last file to be read",
         () -> depot.state().table("parcels").schema().fieldPaths().containsValue("late"));
     assertThat(sync.signal(signal).quietly())

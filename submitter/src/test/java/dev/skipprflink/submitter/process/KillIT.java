@@ -89,7 +89,8 @@ class KillIT {
       throws Exception {
     long straysBefore = strayDataFiles();
     try (Child sync = new Child(depot.directory, Child.launcher(), "sync")) {
-      awaitRise(sync, "the run's first commit", depot::ingested);
+      long before = depot.ingested();
+      sync.await("the run's first commit", () -> depot.ingested() > before);
       if (addLateFields) {
         firstLateRow = depot.addLateFields();
       }
@@ -99,7 +100,7 @@ class KillIT {
       switch (moment) {
         case SEGMENT_BEGUN -> {
           depot.feed("x".repeat(BATCH_FILLING_BYTES));
-          sync.await("a segment", depot::hasUncommittedSegment);
+          sync.awaitMoment("a segment", depot::hasUncommittedSegment);
         }
         case ENTRY_APPENDED, ANY -> awaitRise(sync, "an entry", depot::ingested);
         case DATA_FILE_BEGUN -> awaitRise(sync, "a data file", () -> depot.dataFiles().size());
@@ -138,6 +139,6 @@ class KillIT {
   private static void awaitRise(Child sync, String what, Supplier<Number> figure)
       throws IOException, InterruptedException {
     long before = figure.get().longValue();
-    sync.await(what, () -> figure.get().longValue() > before);
+    sync.awaitMoment(what, () -> figure.get().longValue() > before);
   }
 }

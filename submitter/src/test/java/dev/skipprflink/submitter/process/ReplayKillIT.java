@@ -38,7 +38,7 @@ class ReplayKillIT {
 
   private static void killWhen(Depot depot, String what, BooleanSupplier moment) throws Exception {
     try (Child replay = new Child(depot.directory, Child.launcher(), "deadletters", "replay")) {
-      replay.await(what, moment);
+      replay.awaitMoment(what, moment);
       assertThat(replay.kill().exitCode()).isEqualTo(128 + 9);
     }
   }

@@ -28,6 +28,9 @@ final class Workload implements AutoCloseable {
   /** Random text of this length is stored apart from its row by PostgreSQL. */
   private static final int LONG_NOTE = 6_000;
 
+  /** Some hundreds of statements a second. More would take the processor from the sync. */
+  private static final int LONGEST_PAUSE_MILLIS = 16;
+
   private final ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
   private final List<Future<?>> writers = new ArrayList<>();
   private volatile boolean stopping;
@@ -107,7 +110,7 @@ final class Workload implements AutoCloseable {
         statement.execute("ROLLBACK TO SAVEPOINT before_it");
       }
       // While it is open, so that transactions commit in another order than they began.
-      Thread.sleep(random.nextInt(4));
+      Thread.sleep(random.nextInt(LONGEST_PAUSE_MILLIS));
     }
     if (random.nextInt(6) == 0) {
       statement.getConnection().rollback();
