@@ -167,6 +167,19 @@ class FlightIT {
   }
 
   @Test
+  void aTableOfSeveralPipelinesIsNotShownWithOnlyOneLog(@TempDir Path other) {
+    List<Pipeline> both =
+        Stream.of("a-b", "a.b")
+            .map(name -> new TestPipeline(other, name).ingest("{'id':1}").pipeline())
+            .toList();
+    try (FlightEndpoint shared = start(both, true, QueryLimits.DEFAULT);
+        FlightCaller client = new FlightCaller(shared.port())) {
+      assertThat(client.failure("SELECT * FROM a_b.a_b"))
+          .startsWith("UNIMPLEMENTED: Several pipelines fill a_b.a_b (a-b, a.b)");
+    }
+  }
+
+  @Test
   void failuresHaveAStatusAndAMessage() throws Exception {
     assertThat(caller.failure("SELECT idd FROM " + TABLE))
         .startsWith("INVALID_ARGUMENT: At line 1, column 8: ")
@@ -274,14 +287,19 @@ class FlightIT {
   }
 
   private static FlightEndpoint start(boolean isLive, QueryLimits limits) {
+    return start(List.of(hub.namespace("north_hub").pipeline()), isLive, limits);
+  }
+
+  private static FlightEndpoint start(
+      List<Pipeline> pipelines, boolean isLive, QueryLimits limits) {
     Configuration flink = FlinkProfiles.local();
     flink.setString("io.tmp.dirs", hub.temp().toString());
-    Pipeline pipeline = hub.namespace("north_hub").pipeline();
+
     return FlightEndpoint.start(
         BindAddress.parse("--flight-bind", "127.0.0.1:0"),
         BearerToken.from(Environment.of(Map.of("TOKEN", FlightCaller.TOKEN)), "TOKEN"),
         Optional.empty(),
-        new FlightEndpoint.Settings(ServedLake.of(List.of(pipeline)), isLive, flink, "1"),
+        new FlightEndpoint.Settings(ServedLake.of(pipelines), isLive, flink, "1"),
         limits);
   }
 
