@@ -187,7 +187,11 @@ public final class LogState {
   /** Whether there is nothing to manage: no sync or discovery has run since the start or a DROP. */
   public boolean isBlank() {
     return head.number() == 0
-        || (resetEntry > 0 && runEnded && positions.isEmpty() && tableNames().isEmpty());
+        || (resetEntry > 0
+            && runEnded
+            && !isDisabled()
+            && positions.isEmpty()
+            && tableNames().isEmpty());
   }
 
   Optional<Pause> pause() {

@@ -37,7 +37,7 @@ class StatementTest {
         "STREAM a FROM t LIMIT 1.5 | At line 1, column 17, near LIMIT",
         "STREAM a FROM t WHERE a IN (SELECT 1) | At line 1, column 29, near SELECT",
         "STREAM * FROM t JOIN u ON t.a = u.a | STREAM shows each row",
-        "ALTER TABLE p.t DROP COLUMN c | ALTER TABLE is not supported yet",
+        "SHOW CATALOG FOR p | SHOW CATALOG is not supported yet",
         "SHOW STATS OF p | Write SHOW STATS FOR <pipeline>[.<namespace>]",
         "SHOW TABLES p | SHOW TABLES takes one name: SHOW TABLES [FROM <pipeline>]",
         "SHOW AGGREGATES OF p | SHOW AGGREGATES takes one name",

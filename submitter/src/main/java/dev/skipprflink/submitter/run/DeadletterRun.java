@@ -1,6 +1,7 @@
 package dev.skipprflink.submitter.run;
 
 import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.ddl.SinkSchemas;
 import dev.skipprflink.job.decode.Deadletter;
 import dev.skipprflink.job.delivery.Delivered;
 import dev.skipprflink.job.ingest.DeadletterQueue;
@@ -34,6 +35,7 @@ public final class DeadletterRun {
   public DeadletterQueue.Outcome replay(Predicate<Deadletter> chosen) {
     return run(
         epoch -> {
+          new SinkSchemas(pipeline, log).recall();
           TransformChecks.compileOps(pipeline.decoding(), log);
           return queue.replay(chosen, epoch);
         });

@@ -60,7 +60,7 @@ class CommandLineTest extends InFolder {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"migrate", "benchmark"})
+  @ValueSource(strings = "benchmark")
   void aCommandThatIsNotBuiltSaysSo(String command) {
     assertThat(console.run(command + " --pipeline parcels").refusal(1))
         .isEqualTo("[skippr] '" + command + "' is not supported yet.\n");

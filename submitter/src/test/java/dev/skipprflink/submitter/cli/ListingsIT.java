@@ -66,6 +66,9 @@ class ListingsIT extends InFolder {
       if (example.startsWith("STREAM")) {
         assertThat(streamedWhileRowsArrive(example))
             .isEqualTo("{\"id\":\"2\",\"depot\":\"York\"}\n".repeat(20));
+      } else if (example.startsWith("DROP PIPELINE")) {
+        console.run("discover").quietly(); // The examples before it have left nothing to drop.
+        assertThat(plain(example)).contains("dropped");
       } else {
         assertThat(plain(example)).startsWith("{\"").doesNotContain("\"rows\":[]");
       }

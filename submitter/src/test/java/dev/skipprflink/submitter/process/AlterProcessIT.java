@@ -15,6 +15,7 @@ class AlterProcessIT {
   @TempDir Path directory;
 
   @Test
+  @SuppressWarnings("try") // The feeder runs, and is not used.
   void everyRowLandsOnceInTheNewShapeAcrossAKill() throws Exception {
     Depot depot = new Depot(directory);
     depot.configure("buffer_threshold_bytes: 1");
