@@ -39,10 +39,14 @@
     <arrow.version>18.3.0</arrow.version>
     <aws.version>2.55.16</aws.version>
     <jackson.version>2.21.4</jackson.version>
-    <!-- An odd zone and locale, because the machine's must never matter. -->
     <jline.version>3.30.6</jline.version>
+    <test.tmpdir>${java.io.tmpdir}</test.tmpdir>
+    <!-- With C1 alone the code cache would be 48 MB, which a run of many classes overflows. -->
+    <!-- An odd zone and locale, because the machine's must never matter. -->
     <test.jvm.options>
       -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+      -XX:ReservedCodeCacheSize=240m -XX:MetaspaceSize=256m
+      "-Djava.io.tmpdir=${test.tmpdir}"
       -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR
       --add-opens=java.base/java.nio=ALL-UNNAMED
       --add-opens=java.base/java.lang=ALL-UNNAMED

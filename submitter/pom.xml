@@ -310,7 +310,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- These tests spend much of their time waiting for processes and checkpoints. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
+          <!-- This order ends with short classes, so no fork is left to run alone. -->
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <skipprd.jobJar>${job.jar}</skipprd.jobJar>
           </systemPropertyVariables>
