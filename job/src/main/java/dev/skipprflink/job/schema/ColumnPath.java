@@ -1,5 +1,6 @@
 package dev.skipprflink.job.schema;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -22,7 +23,8 @@ record ColumnPath(List<Column> steps) {
    */
   static List<ColumnPath> matching(TableSchema schema, List<String> typed) {
     List<ColumnPath> all = all(schema);
-    List<BiPredicate<String, String>> spellings = List.of(String::equals, String::equalsIgnoreCase);
+    List<BiPredicate<String, String>> spellings =
+        List.of(String::equals, (one, other) -> composed(one).equalsIgnoreCase(composed(other)));
     for (String joint : List.of("\0", ".", "_")) {
       for (BiPredicate<String, String> same : spellings) {
         String wanted = String.join(joint, typed);
@@ -84,6 +86,11 @@ record ColumnPath(List<Column> steps) {
 
   static String join(List<Column> steps, Function<Column, String> name, String joint) {
     return steps.stream().map(name).collect(Collectors.joining(joint));
+  }
+
+  /** Some editors save an accent as a character of its own. */
+  private static String composed(String name) {
+    return Normalizer.normalize(name, Normalizer.Form.NFC);
   }
 
   private static Column withFields(Column parent, List<Column> fields) {

@@ -182,6 +182,13 @@ class AlteredTablesTest {
   }
 
   @Test
+  void anAccentMayBeTypedAsACharacterOfItsOwn() {
+    TableSchema schema = Load.after("{`id`:1,`dépôt`:2}").schema();
+
+    assertThat(Load.describe(alter(schema, "drop de\u0301po\u0302t"))).isEqualTo("id:long");
+  }
+
+  @Test
   void aFlattenedFieldAnswersToItsDottedPath() {
     TableSchema flat = Load.after("{`id`:1,`dims_h`:2}").schema();
 
