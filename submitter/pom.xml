@@ -300,6 +300,10 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.skipprflink.submitter.application.Application</mainClass>
+                  <manifestEntries>
+                    <!-- Or a client would find a second Flink in the lib/ beside it. -->
+                    <Class-Path/>
+                  </manifestEntries>
                 </transformer>
               </transformers>
             </configuration>
