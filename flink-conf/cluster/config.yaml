@@ -10,9 +10,11 @@ jobmanager.memory.jvm-metaspace.size: 512m
 
 # The jobs keep no state. Their batches are outside the heap, where Flink does not count them.
 taskmanager.memory.process.size: 4g
-taskmanager.memory.managed.size: 0m
 taskmanager.memory.task.off-heap.size: 1g
 taskmanager.memory.jvm-metaspace.size: 512m
+
+# For the sorts, joins and groups of queries. It is taken only as they fill it.
+taskmanager.memory.managed.size: 512m
 
 # Flink's SQL functions follow the JVM's locale, and a result must not depend on the machine.
 env.java.opts.taskmanager: -Duser.language=en -Duser.country=US

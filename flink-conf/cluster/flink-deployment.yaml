@@ -34,7 +34,7 @@ items:
       flinkConfiguration: &configuration
         taskmanager.numberOfTaskSlots: "4"
         jobmanager.memory.jvm-metaspace.size: 512m
-        taskmanager.memory.managed.size: 0m
+        taskmanager.memory.managed.size: 512m
         taskmanager.memory.task.off-heap.size: 1g
         taskmanager.memory.jvm-metaspace.size: 512m
         env.java.opts.taskmanager: -Duser.language=en -Duser.country=US

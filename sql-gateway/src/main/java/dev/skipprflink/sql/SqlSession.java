@@ -8,6 +8,7 @@ import dev.skipprflink.sql.dialect.Query;
 import dev.skipprflink.sql.dialect.Statement;
 import dev.skipprflink.sql.engine.QueryClusters;
 import dev.skipprflink.sql.engine.RunningQuery;
+import dev.skipprflink.sql.engine.SessionCluster;
 import dev.skipprflink.sql.result.JavaValues;
 import dev.skipprflink.sql.stats.Stats;
 import dev.skipprflink.sql.table.Pipelines;
@@ -44,6 +45,12 @@ public final class SqlSession implements AutoCloseable {
   /** Lets SCHEMA DUMP and LOAD SCHEMA run. */
   public SqlSession with(SchemaFiles files) {
     schemaFiles = Optional.of(files);
+    return this;
+  }
+
+  /** Runs queries on this cluster, whose settings the session must have been given. */
+  public SqlSession on(SessionCluster cluster) {
+    clusters.use(cluster);
     return this;
   }
 

@@ -29,6 +29,7 @@ final class FlinkHome {
       taskmanager.memory.task.heap.size: 640m
       taskmanager.memory.network.min: 32m
       taskmanager.memory.network.max: 32m
+      taskmanager.network.sort-shuffle.min-buffers: 64
       taskmanager.memory.jvm-overhead.min: 192m
       taskmanager.memory.jvm-overhead.max: 192m
       """;

@@ -110,7 +110,7 @@ final class PipelineCatalog extends GenericInMemoryCatalog {
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
       ScannedTable table = find(context.getObjectIdentifier().toObjectPath()).orElseThrow();
-      return new UnionTableSource(table, schemaOf(table));
+      return table.source(schemaOf(table));
     }
 
     @Override

@@ -11,6 +11,17 @@ public final class QueryClusters implements AutoCloseable {
 
   private boolean keeps;
   private Loan idle;
+  private SessionCluster remote;
+
+  /** From now on queries run there, and none in this process. */
+  public synchronized void use(SessionCluster cluster) {
+    remote = cluster;
+  }
+
+  /** The job of one query, with these settings. */
+  synchronized QueryJob job(Configuration settings) {
+    return remote == null ? new LocalQueryJob(this, settings) : new CollectedJob(remote, settings);
+  }
 
   /** From now on, until it is closed, a cluster outlives its query. */
   public synchronized void keepWarm() {

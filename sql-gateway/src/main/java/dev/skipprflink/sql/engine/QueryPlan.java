@@ -3,6 +3,7 @@ package dev.skipprflink.sql.engine;
 import dev.skipprflink.sql.dialect.FlinkQuery;
 import dev.skipprflink.sql.dialect.TableName;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.calcite.config.Lex;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.flink.configuration.Configuration;
@@ -57,11 +58,8 @@ final class QueryPlan {
     return table.explain();
   }
 
-  JobGraph job(ResultSink sink) {
-    DataStream<RowData> rows =
-        environment.toDataStream(table, DataTypeUtils.toInternalDataType(rowType()));
-    // Chained to the last operator, so that sorted rows stay in order.
-    rows.sinkTo(sink).name("result").setParallelism(rows.getParallelism());
+  JobGraph job(Consumer<DataStream<RowData>> addSink) {
+    addSink.accept(environment.toDataStream(table, DataTypeUtils.toInternalDataType(rowType())));
     return streams.getStreamGraph().getJobGraph();
   }
 

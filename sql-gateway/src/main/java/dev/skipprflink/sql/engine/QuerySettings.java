@@ -15,7 +15,7 @@ import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 
 /** The Flink settings of a query: defaults below the given ones, and fixed ones above them. */
-final class QuerySettings {
+public final class QuerySettings {
   /** Fewer rows are read sooner than another subtask starts. One subtask also keeps their order. */
   static final long ROWS_PER_SUBTASK = 100_000;
 
@@ -33,13 +33,8 @@ final class QuerySettings {
     return of(given, List.of()).set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
   }
 
-  static Configuration of(Configuration given, Collection<PinnedTable> tables) {
-    long rows = tables.stream().mapToLong(PinnedTable::storedRows).sum();
-    int subtasks =
-        (int)
-            Math.max(
-                1, Math.min(given.get(CoreOptions.DEFAULT_PARALLELISM), rows / ROWS_PER_SUBTASK));
-
+  /** The memory of a cluster in this process that runs so many subtasks at once. */
+  public static Configuration memory(int subtasks) {
     Configuration settings = new Configuration();
     MemorySize network = MemorySize.ofMebiBytes(NETWORK_MIB + NETWORK_MIB_PER_SUBTASK * subtasks);
     settings.set(TaskManagerOptions.NETWORK_MEMORY_MIN, network);
@@ -48,6 +43,17 @@ final class QuerySettings {
         TaskManagerOptions.MANAGED_MEMORY_SIZE,
         MemorySize.ofMebiBytes(WORK_MIB_PER_SUBTASK * subtasks));
     settings.set(NettyShuffleEnvironmentOptions.NETWORK_SORT_SHUFFLE_MIN_BUFFERS, SHUFFLE_BUFFERS);
+    return settings;
+  }
+
+  static Configuration of(Configuration given, Collection<PinnedTable> tables) {
+    long rows = tables.stream().mapToLong(PinnedTable::storedRows).sum();
+    int subtasks =
+        (int)
+            Math.max(
+                1, Math.min(given.get(CoreOptions.DEFAULT_PARALLELISM), rows / ROWS_PER_SUBTASK));
+
+    Configuration settings = memory(subtasks);
     settings.addAll(given);
 
     settings.set(CoreOptions.DEFAULT_PARALLELISM, subtasks);

@@ -5,7 +5,6 @@ import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import org.apache.flink.table.data.RowData;
 
 /**
@@ -23,14 +22,13 @@ final class ResultChannel {
     chunks.put(chunk);
   }
 
-  /** Waits for the next chunk. There is none once the job has ended and all have been taken. */
-  Optional<List<RowData>> take(BooleanSupplier jobEnded) throws InterruptedException {
-    while (!jobEnded.getAsBoolean()) {
-      List<RowData> chunk = chunks.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
-      if (chunk != null) {
-        return Optional.of(chunk);
-      }
-    }
+  /** Waits a moment for the next chunk. */
+  Optional<List<RowData>> take() throws InterruptedException {
+    return Optional.ofNullable(chunks.poll(POLL_MILLIS, TimeUnit.MILLISECONDS));
+  }
+
+  /** The next chunk of a job that has ended. */
+  Optional<List<RowData>> takeLeft() {
     return Optional.ofNullable(chunks.poll());
   }
 }

@@ -1,10 +1,9 @@
 package dev.skipprflink.sql.engine;
 
-import dev.skipprflink.job.schema.Column;
-import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.sql.dialect.TableName;
 import dev.skipprflink.sql.scan.FieldPath;
+import dev.skipprflink.sql.scan.PortableSplits;
 import dev.skipprflink.sql.scan.Scan;
 import dev.skipprflink.sql.scan.Split;
 import dev.skipprflink.sql.scan.TailCursor;
@@ -14,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import org.apache.flink.table.connector.source.InputFormatProvider;
+import org.apache.flink.table.data.RowData;
 
 /**
  * What Flink's planner is given of a table.
@@ -22,7 +23,6 @@ import java.util.stream.Collectors;
  */
 record ScannedTable(
     TableSchema schema, BiFunction<Scan, TableSchema, List<Split>> splits, boolean ends) {
-  private static final String PLACEHOLDER = "_no_columns";
 
   private record TailSplit(InProcess<LogTail> tail, List<FieldPath> fields) implements Split {
     @Override
@@ -36,13 +36,72 @@ record ScannedTable(
     }
   }
 
-  /** Flink cannot scan a table without columns, so one that is always null stands in. */
-  ScannedTable {
-    if (schema.columns().isEmpty()) {
-      int unusedId = schema.lastId() + 1;
-      schema =
-          new TableSchema(List.of(Column.of(unusedId, PLACEHOLDER, ColumnType.STRING)), unusedId);
+  /** Another process follows the log from where a tail stood, under a pin of its own. */
+  private record ResumedTail(LogTail.Place place, List<FieldPath> fields) implements Split {
+    @Override
+    public Cursor open() {
+      LogTail tail = LogTail.resume(place);
+      Cursor rows = new TailCursor(tail, fields);
+      return new Cursor() {
+        @Override
+        public RowData next() {
+          return rows.next();
+        }
+
+        @Override
+        public void close() {
+          // The interrupt that ends the job would also keep S3 from deleting the pin.
+          boolean interrupted = Thread.interrupted();
+          try (tail) {
+            rows.close();
+          } finally {
+            if (interrupted) {
+              Thread.currentThread().interrupt();
+            }
+          }
+        }
+      };
     }
+
+    @Override
+    public long leastRows() {
+      return 0;
+    }
+  }
+
+  ScannedTable {
+    schema = UnionTableSource.scannable(schema);
+  }
+
+  /** {@code used} is the part of the schema that the planner is given. */
+  UnionTableSource source(TableSchema used) {
+    return new UnionTableSource(
+        used,
+        scan ->
+            new InputFormatProvider() {
+              @Override
+              public SplitsInputFormat createInputFormat() {
+                return new SplitsInputFormat(splits.apply(scan, used), scan.limit());
+              }
+
+              @Override
+              public boolean isBounded() {
+                return ends;
+              }
+            });
+  }
+
+  /** For a job in other processes. */
+  static ScannedTable portable(PinnedTable table) {
+    return new ScannedTable(
+        table.schema(), (scan, used) -> PortableSplits.plan(scan, table, used), true);
+  }
+
+  static ScannedTable portable(LogTail tail) {
+    return new ScannedTable(
+        tail.schema(),
+        (scan, used) -> List.of(new ResumedTail(tail.place(), scan.fields())),
+        false);
   }
 
   static Map<TableName, ScannedTable> of(Map<TableName, PinnedTable> tables) {
@@ -55,7 +114,7 @@ record ScannedTable(
         tail.get().schema(), (scan, used) -> List.of(new TailSplit(tail, scan.fields())), false);
   }
 
-  private static ScannedTable of(PinnedTable table) {
+  static ScannedTable of(PinnedTable table) {
     return new ScannedTable(table.schema(), (scan, used) -> scan.plan(table, used), true);
   }
 }

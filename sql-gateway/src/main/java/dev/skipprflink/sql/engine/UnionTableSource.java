@@ -1,15 +1,17 @@
 package dev.skipprflink.sql.engine;
 
+import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.sql.scan.FieldPath;
 import dev.skipprflink.sql.scan.Filters;
 import dev.skipprflink.sql.scan.Scan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
-import org.apache.flink.table.connector.source.InputFormatProvider;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
@@ -20,19 +22,30 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 
 /** A table for Flink's planner, which narrows its scan. */
-final class UnionTableSource
+public final class UnionTableSource
     implements ScanTableSource,
         SupportsProjectionPushDown,
         SupportsFilterPushDown,
         SupportsLimitPushDown {
-  private final ScannedTable table;
+  private static final String PLACEHOLDER = "_no_columns";
+
   private final TableSchema schema;
+  private final Function<Scan, ScanRuntimeProvider> runtime;
   private Scan scan;
 
-  UnionTableSource(ScannedTable table, TableSchema schema) {
-    this.table = table;
+  /** {@code runtime} is asked for every candidate plan, so it must leave the work for later. */
+  public UnionTableSource(TableSchema schema, Function<Scan, ScanRuntimeProvider> runtime) {
+    this.runtime = runtime;
     this.schema = schema;
     this.scan = Scan.everything(schema);
+  }
+
+  /** Flink cannot scan a table without columns, so one that is always null stands in. */
+  public static TableSchema scannable(TableSchema schema) {
+    int unusedId = schema.lastId() + 1;
+    return schema.columns().isEmpty()
+        ? new TableSchema(List.of(Column.of(unusedId, PLACEHOLDER, ColumnType.STRING)), unusedId)
+        : schema;
   }
 
   @Override
@@ -79,24 +92,12 @@ final class UnionTableSource
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    // The planner asks this of every candidate plan, and creates the format only for the last.
-    Scan narrowed = scan;
-    return new InputFormatProvider() {
-      @Override
-      public SplitsInputFormat createInputFormat() {
-        return new SplitsInputFormat(table.splits().apply(narrowed, schema), narrowed.limit());
-      }
-
-      @Override
-      public boolean isBounded() {
-        return table.ends();
-      }
-    };
+    return runtime.apply(scan);
   }
 
   @Override
   public DynamicTableSource copy() {
-    UnionTableSource copy = new UnionTableSource(table, schema);
+    UnionTableSource copy = new UnionTableSource(schema, runtime);
     copy.scan = scan;
     return copy;
   }

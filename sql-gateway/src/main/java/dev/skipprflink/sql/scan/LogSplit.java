@@ -32,11 +32,16 @@ record LogSplit(LogLocation log, Slice slice, List<FieldPath> fields, Folds.Shar
 
   @Override
   public Cursor open() {
-    return new Rows();
+    return open(share == null ? null : share.fold());
+  }
+
+  /** {@code fold} is that of its share, if it has one. */
+  Cursor open(Fold fold) {
+    return new Rows(fold);
   }
 
   private final class Rows implements Cursor {
-    private final Fold fold = share == null ? null : share.fold();
+    private final Fold fold;
     private final SliceReader reader = new SliceReader(log, slice);
     private final GenericRowData row = new GenericRowData(fields.size());
     private RowBatch batch;
@@ -44,6 +49,10 @@ record LogSplit(LogLocation log, Slice slice, List<FieldPath> fields, Folds.Shar
     private BitSet wanted;
     private long rowsBefore;
     private int index = -1;
+
+    Rows(Fold fold) {
+      this.fold = fold;
+    }
 
     @Override
     public RowData next() {

@@ -13,8 +13,10 @@ import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.sql.dialect.TableName;
+import java.io.Serializable;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +32,34 @@ public final class LogTail implements AutoCloseable {
   /** The id of the column that tells a keyed table's kinds of change. No stored column has it. */
   public static final int CHANGE_ID = Integer.MAX_VALUE - 1;
 
-  private record Shape(String path, ColumnType type) {}
+  private record Shape(String path, ColumnType type) implements Serializable {}
+
+  /** Where a tail stands, for another process to go on from. */
+  public static final class Place implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final String pipeline;
+    private final String namespace;
+    private final LogLocation log;
+    private final TableSchema columns;
+    private final HashMap<Integer, Shape> logged;
+    private final boolean keyed;
+    private final long resetEntry;
+    private final long taken;
+    private final long totalRows;
+
+    private Place(LogTail tail) {
+      pipeline = tail.name.pipeline();
+      namespace = tail.name.namespace();
+      log = tail.location();
+      columns = tail.columns;
+      logged = new HashMap<>(tail.logged);
+      keyed = tail.keyed;
+      resetEntry = tail.resetEntry;
+      taken = tail.taken;
+      totalRows = tail.totalRows;
+    }
+  }
 
   private final TableName name;
   private final Log log;
@@ -64,6 +93,35 @@ public final class LogTail implements AutoCloseable {
       pin.close();
       throw e;
     }
+  }
+
+  private LogTail(Place place, Log log) {
+    name = new TableName(place.pipeline, place.namespace);
+    this.log = log;
+    columns = place.columns;
+    planned = shapes(columns);
+    logged = place.logged;
+    keyed = place.keyed;
+    resetEntry = place.resetEntry;
+    taken = place.taken;
+    totalRows = place.totalRows;
+    pin = Pin.take(place.log, place.namespace, Clock.systemUTC());
+  }
+
+  /** The tail that gave the place keeps the rows after it until this one has its own pin. */
+  public static LogTail resume(Place place) {
+    Log log = Log.open(place.log);
+    if (log.state().head().number() < place.taken) {
+      throw new SkipprException(
+          "The cluster cannot find the log in "
+              + place.log.describe()
+              + ". Keep it on S3, or in a folder that every TaskManager mounts.");
+    }
+    return new LogTail(place, log);
+  }
+
+  public Place place() {
+    return new Place(this);
   }
 
   public LogLocation location() {

@@ -6,6 +6,7 @@ import dev.skipprflink.sql.QueryResult;
 import dev.skipprflink.sql.SqlSession;
 import dev.skipprflink.sql.dialect.Statement;
 import dev.skipprflink.sql.export.ExportFormat;
+import dev.skipprflink.submitter.cluster.QueryCluster;
 import dev.skipprflink.submitter.prompt.Prompt;
 import dev.skipprflink.submitter.prompt.ScriptInput;
 import dev.skipprflink.submitter.prompt.SqlNames;
@@ -15,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -58,6 +60,8 @@ final class QueryCommand implements Action {
       description = "Run the query this often. Only the first run is printed and timed.")
   int repeat = 1;
 
+  @Mixin QueryClusterOption cluster = new QueryClusterOption();
+
   static SqlSession session(Invocation invocation) {
     return new SqlSession(
             invocation.config().pipelineNames(), invocation::pipeline, FlinkProfiles.local())
@@ -66,13 +70,14 @@ final class QueryCommand implements Action {
 
   @Override
   public int run(Invocation invocation) {
-    Optional<String> mistake = mistake();
+    Optional<String> mistake = mistake().or(cluster::mistake);
     if (mistake.isPresent()) {
       invocation.terminal().printError("[skippr] " + mistake.get());
       return ExitCodes.USAGE;
     }
     QueryOutput output = new QueryOutput(invocation.shell(), plain, exportFormat(), out);
-    try (SqlSession session = session(invocation)) {
+    try (QueryCluster remote = cluster.connect();
+        SqlSession session = remote == null ? session(invocation) : session(invocation, remote)) {
       if (sql.isEmpty()) {
         return statements(invocation, session.warm(), output);
       }
@@ -101,6 +106,15 @@ final class QueryCommand implements Action {
   @Override
   public String failurePrefix() {
     return "query failed: ";
+  }
+
+  private SqlSession session(Invocation invocation, QueryCluster remote) {
+    return new SqlSession(
+            invocation.config().pipelineNames(),
+            name -> cluster.pipeline(invocation, name),
+            remote.settings())
+        .with(new SavedSchemas(invocation))
+        .on(remote);
   }
 
   private Optional<String> mistake() {

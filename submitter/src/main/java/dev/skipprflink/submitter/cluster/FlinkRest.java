@@ -22,6 +22,8 @@ import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.messages.FlinkJobNotFoundException;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 import org.apache.flink.runtime.rest.handler.legacy.messages.ClusterOverviewWithVersion;
 import org.apache.flink.runtime.rest.messages.ClusterConfigurationInfoHeaders;
 import org.apache.flink.runtime.rest.messages.EmptyMessageParameters;
@@ -140,13 +142,27 @@ public final class FlinkRest implements AutoCloseable {
    * the last one; its result does not.
    */
   Optional<JobFailure> finalFailure(JobID job) {
-    JobMessageParameters parameters = new JobMessageParameters();
-    parameters.jobPathParameter.resolve(job);
-    return get(JobExecutionResultHeaders.getInstance(), parameters)
-        .map(JobExecutionResultResponseBody::getJobExecutionResult)
+    return result(job)
         .flatMap(JobResult::getSerializedThrowable)
         .map(thrown -> JobFailure.of(Instant.now(), thrown.getFullStringifiedStackTrace()))
         .or(() -> lastFailure(job));
+  }
+
+  /** Also empty while the job has not ended. */
+  Optional<JobResult> result(JobID job) {
+    JobMessageParameters parameters = new JobMessageParameters();
+    parameters.jobPathParameter.resolve(job);
+    return get(JobExecutionResultHeaders.getInstance(), parameters)
+        .map(JobExecutionResultResponseBody::getJobExecutionResult);
+  }
+
+  Optional<CoordinationResponse> ask(JobID job, String operatorUid, CoordinationRequest request) {
+    return await(client.sendCoordinationRequest(job, operatorUid, request), REPLY_TIMEOUT);
+  }
+
+  /** Unless there is another by that time, Flink cancels the job. */
+  void heartbeat(JobID job, long expiresMillis) {
+    await(client.reportHeartbeat(job, expiresMillis).thenApply(nothing -> job), REPLY_TIMEOUT);
   }
 
   /** Uploads the job and its jar. */

@@ -44,6 +44,14 @@ public final class RemoteCluster implements Cluster {
   public RemoteCluster(FlinkRest rest, Pipeline pipeline, Configuration given) {
     this.rest = rest;
     this.pipeline = pipeline;
+    settings = jobSettings(rest, given);
+    checkSettings();
+  }
+
+  /**
+   * The settings of a job there. Fails unless the cluster answers, and runs our version of Flink.
+   */
+  static Configuration jobSettings(FlinkRest rest, Configuration given) {
     String version = rest.overview().getVersion();
     if (!version.matches(Pattern.quote(FLINK_VERSION) + "(\\D.*)?")) {
       throw new SkipprException(
@@ -55,14 +63,15 @@ public final class RemoteCluster implements Cluster {
               + FLINK_VERSION
               + ".");
     }
-    settings = new Configuration().set(CoreOptions.DEFAULT_PARALLELISM, rest.defaultParallelism());
+    Configuration settings =
+        new Configuration().set(CoreOptions.DEFAULT_PARALLELISM, rest.defaultParallelism());
     settings.addAll(given);
     // These are the client's own, and may hold a key store's password.
     settings.keySet().stream()
         .filter(key -> key.startsWith("security."))
         .toList()
         .forEach(settings::removeKey);
-    checkSettings();
+    return settings;
   }
 
   /** So that the jobs of a run can be told from others, given only the run. */

@@ -25,11 +25,30 @@ public final class SharedPaths {
               + input.get()
               + ", which only this process has. Use 'skipprd sync'.");
     }
+    check(pipeline, List.of(pipeline.source()), storage, declaredShared, refusal);
+  }
+
+  /** The same for a query, which reads no source. */
+  public static void checkTables(Pipeline pipeline, StorageConfig storage, boolean declaredShared) {
+    check(
+        pipeline,
+        List.of(),
+        storage,
+        declaredShared,
+        "Pipeline '" + pipeline.name() + "' cannot be queried on a cluster: ");
+  }
+
+  private static void check(
+      Pipeline pipeline,
+      List<Resource> sources,
+      StorageConfig storage,
+      boolean declaredShared,
+      String refusal) {
     List<String> local = new ArrayList<>();
     BiConsumer<String, Resource> note =
         (role, resource) ->
             resource.localPath().ifPresent(path -> local.add("its " + role + " is in " + path));
-    note.accept("source", pipeline.source());
+    sources.forEach(source -> note.accept("source", source));
     if (!storage.clustered()) {
       note.accept("log", pipeline.log());
     }
