@@ -37,6 +37,12 @@
       <artifactId>flink-sql-gateway</artifactId>
     </dependency>
     <dependency>
+      <!-- The gateway sends rows with it. -->
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>flight-sql</artifactId>
     </dependency>

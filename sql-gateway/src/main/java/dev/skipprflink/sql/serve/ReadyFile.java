@@ -13,8 +13,12 @@ import java.nio.file.Path;
 public final class ReadyFile implements AutoCloseable {
   private final Path file;
 
-  /** A URL of a {@link BindAddress} needs no escape in JSON. */
   public ReadyFile(Path file, String restUrl, String flightUrl) {
+    this(file, "{\"rest\":\"" + restUrl + "\",\"flight\":\"" + flightUrl + "\"}");
+  }
+
+  /** A URL of a {@link BindAddress} needs no escape in JSON. */
+  public ReadyFile(Path file, String json) {
     this.file = file.toAbsolutePath();
     try {
       if (Files.exists(file) && !Files.isRegularFile(file)) {
@@ -22,9 +26,7 @@ public final class ReadyFile implements AutoCloseable {
             "--ready-file " + file + " is not a plain file. Give another path.");
       }
       DurableFiles.createDirectories(this.file.getParent());
-      DurableFiles.replace(
-          this.file,
-          ("{\"rest\":\"" + restUrl + "\",\"flight\":\"" + flightUrl + "\"}\n").getBytes(UTF_8));
+      DurableFiles.replace(this.file, (json + "\n").getBytes(UTF_8));
     } catch (IOException e) {
       throw IoFailures.cannot("write --ready-file " + file, e);
     }

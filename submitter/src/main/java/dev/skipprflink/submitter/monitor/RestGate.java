@@ -30,7 +30,8 @@ import org.apache.flink.shaded.netty4.io.netty.util.ReferenceCountUtil;
 public final class RestGate implements InboundChannelHandlerFactory {
   enum Access {
     NONE,
-    VIEW
+    VIEW,
+    PROGRAMS
   }
 
   /** Without it, the endpoint is as Flink made it. */
@@ -46,6 +47,14 @@ public final class RestGate implements InboundChannelHandlerFactory {
    * end a job whatever {@code web.cancel.enable} says.
    */
   private static final Pattern WITHHELD = Pattern.compile("/(environment|yarn-cancel|yarn-stop)");
+
+  /**
+   * These settings, for an endpoint that answers programs but no web page. Flink lets any site's
+   * scripts call it, and a browser names their origin in each request that could change something.
+   */
+  public static Configuration forPrograms(Configuration settings) {
+    return new Configuration(settings).set(ACCESS, Access.PROGRAMS);
+  }
 
   @Override
   public int priority() {
@@ -88,6 +97,9 @@ public final class RestGate implements InboundChannelHandlerFactory {
     }
 
     private boolean admits(HttpRequest request) {
+      if (access == Access.PROGRAMS) {
+        return !request.headers().contains(HttpHeaderNames.ORIGIN) && !isWithheld(request.uri());
+      }
       return access == Access.VIEW
           && request.method().equals(HttpMethod.GET)
           && LOOPBACK.matcher(request.headers().get(HttpHeaderNames.HOST, "")).matches()

@@ -44,7 +44,7 @@ public final class Console {
     return this;
   }
 
-  Console piping(byte[] bytes) {
+  public Console piping(byte[] bytes) {
     input = bytes;
     return this;
   }
