@@ -4,9 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.log.Change;
+import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.Slice;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.Effect;
+import dev.skipprflink.job.schema.SchemaEdit;
+import dev.skipprflink.job.schema.SchemaJson;
+import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.sql.table.LogTail;
 import dev.skipprflink.sql.table.Pipelines;
 import dev.skipprflink.sql.table.StatementTables;
@@ -127,7 +133,47 @@ class StreamIT {
     pipeline.declare(COLUMNS.toArray(Column[]::new)).ingest("{'id':1,'v':5000000000}");
 
     assertThat(TestPipeline.lines(other)).containsExactly("1");
-    assertEnds(wide, "the column v has another name or type now");
+    assertEnds(wide, "the column v has another type now");
+  }
+
+  @Test
+  void itOutlivesARenameAndEndsWhenItsColumnIsDroppedOrReplaced() {
+    pipeline.ingest("{'id':1,'pin':1,'v':1}");
+    QueryResult renamed = session.execute("STREAM id FROM p LIMIT 1");
+    QueryResult dropped = session.execute("STREAM pin FROM p");
+    QueryResult replaced = session.execute("STREAM v FROM p");
+
+    session.execute("ALTER TABLE p RENAME COLUMN id TO no").close();
+    session.execute("ALTER TABLE p DROP COLUMN pin").close();
+    Log.open(pipeline.location())
+        .evolve(
+            "p",
+            saved ->
+                SchemaEdit.apply(
+                        saved,
+                        SchemaJson.parse("[{\"name\":\"v\",\"type\":\"string\"}]", "p"),
+                        true)
+                    .schema());
+    pipeline.ingest("{'id':2,'pin':2,'v':2}");
+
+    assertThat(TestPipeline.lines(renamed)).containsExactly("2");
+    assertEnds(dropped, "the column pin was dropped or merged");
+    assertEnds(replaced, "the column v has another type now");
+  }
+
+  @Test
+  void rowsThatAreWrittenAgainAreNotShownAsNew() {
+    try (StatementTables tables =
+            new StatementTables(new Pipelines(List.of("p"), name -> pipeline.pipeline()));
+        LogTail tail = tables.follow(tables.resolve(List.of(loaded())))) {
+      Log log = Log.open(pipeline.location());
+      List<Slice> same = log.state().table("p").commitsAfter(0).get(0).slices();
+      log.refit(
+          log.schemas(),
+          new Change.Refitted(log.startEpoch(log.nextRun()), "p", Schemas.NONE, same));
+
+      assertThatThrownBy(() -> tail.next(Set.of())).hasMessageContaining("written again");
+    }
   }
 
   @Test

@@ -17,11 +17,11 @@ import java.io.Serializable;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -32,7 +32,12 @@ public final class LogTail implements AutoCloseable {
   /** The id of the column that tells a keyed table's kinds of change. No stored column has it. */
   public static final int CHANGE_ID = Integer.MAX_VALUE - 1;
 
-  private record Shape(String path, ColumnType type) implements Serializable {}
+  /** {@code first}: whether it takes the values of its key, rather than only those of a sibling. */
+  private record Shape(String path, ColumnType type, boolean first) implements Serializable {
+    boolean readsAs(Shape earlier) {
+      return earlier != null && type.equals(earlier.type) && (first || !earlier.first);
+    }
+  }
 
   /** Where a tail stands, for another process to go on from. */
   public static final class Place implements Serializable {
@@ -192,9 +197,9 @@ public final class LogTail implements AutoCloseable {
         throw ended("the column " + logged.get(id).path() + " was dropped or merged");
       } else if (shape != null
           && planned.containsKey(id)
-          && !shape.equals(planned.get(id))
-          && !shape.equals(logged.get(id))) {
-        throw ended("the column " + planned.get(id).path() + " has another name or type now");
+          && !shape.readsAs(planned.get(id))
+          && !shape.readsAs(logged.get(id))) {
+        throw ended("the column " + planned.get(id).path() + " has another type now");
       }
     }
   }
@@ -220,11 +225,22 @@ public final class LogTail implements AutoCloseable {
   }
 
   private static Map<Integer, Shape> shapes(TableSchema schema) {
-    Map<Integer, String> paths = schema.fieldPaths();
-    return StatementTables.fields(schema.columns())
-        .collect(
-            Collectors.toMap(
-                Column::id,
-                field -> new Shape(paths.getOrDefault(field.id(), field.name()), field.type())));
+    Map<Integer, Shape> shapes = new HashMap<>();
+    addShapes(schema.columns(), schema.fieldPaths(), shapes);
+    return shapes;
+  }
+
+  private static void addShapes(
+      List<Column> fields, Map<Integer, String> paths, Map<Integer, Shape> shapes) {
+    Set<String> sources = new HashSet<>();
+    for (Column field : fields) {
+      shapes.put(
+          field.id(),
+          new Shape(
+              paths.getOrDefault(field.id(), field.name()),
+              field.type(),
+              sources.add(field.source())));
+      addShapes(field.children(), paths, shapes);
+    }
   }
 }
