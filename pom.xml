@@ -41,7 +41,7 @@
     <jackson.version>2.21.4</jackson.version>
     <jline.version>3.30.6</jline.version>
     <test.tmpdir>${java.io.tmpdir}</test.tmpdir>
-    <!-- With C1 alone the code cache would be 48 MB, which a run of many classes overflows. -->
+    <!-- With C1 alone the code cache would be 48 MB, and one class of tests can fill half. -->
     <!-- An odd zone and locale, because the machine's must never matter. -->
     <test.jvm.options>
       -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
