@@ -1,6 +1,7 @@
 """Runs the benchmark: figures go to standard output, progress to standard error."""
 
 import fcntl
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,9 +10,11 @@ from pathlib import Path
 from harness import inputs, machine, report, request_counts, scaling, trial
 from harness.case import Case
 from harness.cdc import report as cdc
+from harness.contenders import Product
 from harness.errors import BenchError
 from harness.inputs import Input
 from harness.options import Options, parse
+from harness.queries import reads, stream
 
 _REHEARSAL_ROWS = 1000
 
@@ -39,6 +42,9 @@ def _run(options: Options) -> None:
         ):
             print(line, flush=True)
         return
+    if options.queries:
+        _queries(options)
+        return
     if options.requests:
         for line in request_counts.table(_prepare(options.cases[0], options), options.work):
             print(line, flush=True)
@@ -61,6 +67,15 @@ def _run(options: Options) -> None:
             print(f"\n{report.table(source, trials)}", flush=True)
         else:
             _say(f"None of these programs loads {source.case.name}")
+
+
+def _queries(options: Options) -> None:
+    Product().build(options.work / "build.log")
+    print(machine.describe(), flush=True)
+    for table, size in ((stream.table, stream.ROWS), (reads.table, reads.ROWS_PER_DAY)):
+        folder = trial.empty_folder(options.work)
+        print("", *table(max(1, size // options.shrink), folder), sep="\n", flush=True)
+        shutil.rmtree(folder)
 
 
 def _prepare(case: Case, options: Options) -> Input:

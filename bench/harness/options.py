@@ -27,6 +27,7 @@ class Options:
     shrink: int
     requests: bool
     cdc: bool
+    queries: bool
 
 
 def parse() -> Options:
@@ -79,7 +80,7 @@ def parse() -> Options:
         type=_positive,
         default=1,
         metavar="N",
-        help="divide the sizes of --scaling or --cdc by N",
+        help="divide the sizes of --scaling, --cdc or --queries by N",
     )
     parser.add_argument(
         "--requests",
@@ -90,6 +91,11 @@ def parse() -> Options:
         "--cdc",
         action="store_true",
         help="instead, time the capture of a Postgres table by skipprd and by Flink SQL",
+    )
+    parser.add_argument(
+        "--queries",
+        action="store_true",
+        help="instead, time a row from HttpServer to a STREAM, and count what a SELECT reads",
     )
     parser.add_argument("--prepare", action="store_true", help="only make the inputs")
     given = parser.parse_args()
@@ -105,6 +111,7 @@ def parse() -> Options:
         given.shrink,
         given.requests,
         given.cdc,
+        given.queries,
     )
 
 
