@@ -14,11 +14,13 @@ import java.util.stream.IntStream;
 
 /**
  * Rewrites an ISO 8601 literal as Flink writes a time in UTC, where it can only mean a time: in a
- * cast to a timestamp, or compared with a column that is one. Elsewhere it may be text.
+ * cast to a timestamp, or compared with a column that is one. Elsewhere it may be text. A DATE
+ * literal that is compared with such a column becomes its midnight.
  */
 final class IsoTimes {
   private static final Pattern ISO = Pattern.compile("'\\d{4}-\\d\\d-\\d\\dT[^']+'");
-  private static final Set<String> COMPARING = Set.of("=", "<", ">", "!");
+  private static final Pattern DATE = Pattern.compile("'\\d{4}-\\d\\d-\\d\\d'");
+private static final Set<String> COMPARING = Set.of("=", "<", ">", "!");
 
   private final List<Token> tokens;
   private final Predicate<String> isTimestamp;
@@ -31,8 +33,23 @@ final class IsoTimes {
 
   List<Token> asFlink() {
     return IntStream.range(0, tokens.size())
-        .mapToObj(at -> isIso(at) && meansTime(at) ? inUtc(token(at)) : token(at))
-        .toList();
+        .mapToObj(this::asFlink).toList();
+  }
+
+  private Token asFlink(int at) {
+  Token token = token(at);
+  if (isDateBesideTime(at)) {
+  return new Token(token.kind(), "TIMESTAMP", token.start(), token.end());
+  }
+  if (isDateBesideTime(at - 1)) {
+  return new Token(token.kind(), token.text().replaceFirst("'$", " 00:00:00'"), token.start(), token.end());
+  }
+  return isIso(at) && meansTime(at) ? inUtc(token) : token;
+  }
+
+  /** Flink refuses to compare a date with a timestamp. */
+  private boolean isDateBesideTime(int at) {
+  return token(at).is("DATE") && token(at + 1).kind() == Token.Kind.STRING && DATE.matcher(token(at + 1).text()).matches() && isComparedWithTime(at, at + 1);
   }
 
   private boolean isIso(int at) {
@@ -46,14 +63,19 @@ final class IsoTimes {
     if (token(at + 1).is("AS") && Words.CASTS.contains(token(at - 2).syntax())) {
       return token(at + 2).syntax().startsWith("TIMESTAMP");
     }
-    int between = token(at - 1).is("AND") ? Extents.start(tokens, at - 1) - 1 : at - 1;
+    return isComparedWithTime(at, at);
+}
+
+/** Of the literal that has the tokens from {@code at} to {@code last}. */
+private boolean isComparedWithTime(int at, int last) {
+int between = token(at - 1).is("AND") ? Extents.start(tokens, at - 1) - 1 : at - 1;
     if (token(between).is("BETWEEN")) {
       return isTimeColumn(between - (token(between - 1).is("NOT") ? 2 : 1));
     }
     int before = pastComparison(at, -1);
-    int after = pastComparison(at, 1);
+    int after = pastComparison(last, 1);
     return (before != at - 1 && isTimeColumn(before))
-        || (after != at + 1 && isTimeColumn(Extents.end(tokens, after) - 1));
+        || (after != last + 1 && isTimeColumn(Extents.end(tokens, after) - 1));
   }
 
   private int pastComparison(int from, int step) {

@@ -1,5 +1,7 @@
 package dev.skipprflink.sql.engine;
 
+import dev.skipprflink.sql.planner.Corrections;
+
 import dev.skipprflink.sql.dialect.FlinkQuery;
 import dev.skipprflink.sql.dialect.TableName;
 import java.util.Map;
@@ -40,9 +42,7 @@ final class QueryPlan {
     environment =
         StreamTableEnvironment.create(
             streams, EnvironmentSettings.newInstance().withConfiguration(settings).build());
-    environment
-        .getConfig()
-        .setPlannerConfig(new CalciteConfigBuilder().replaceSqlParserConfig(PARSER).build());
+    Corrections.install(environment.getConfig(), PARSER);
     register(new PipelineCatalog(tables, query.usedColumns()));
     if (query.calls(DateDiff.NAME)) {
       environment.createTemporarySystemFunction(DateDiff.NAME, DateDiff.class);
