@@ -76,11 +76,17 @@ class ComparisonsIT {
 
   @Test
   void doublesHaveOneOrderInGroupsSortsWindowsAndSets() {
-    assertThat(rows("SELECT d, count(*), max(d), count(DISTINCT d), max(CAST(id AS STRING)) FROM p GROUP BY d ORDER BY d DESC"))
-        .containsExactly("NaN|1|NaN|1|1", "1.0E300|1|1.0E300|1|3", "0.0|2|0.0|1|4", "-1.5|1|-1.5|1|5");
-    assertThat(rows("SELECT rank() OVER (ORDER BY d), min(d) OVER (), count(*) OVER (PARTITION BY d) FROM p ORDER BY id"))
+    assertThat(
+            rows(
+                "SELECT d, count(*), max(d), count(DISTINCT d), max(CAST(id AS STRING)) FROM p GROUP BY d ORDER BY d DESC"))
+        .containsExactly(
+            "NaN|1|NaN|1|1", "1.0E300|1|1.0E300|1|3", "0.0|2|0.0|1|4", "-1.5|1|-1.5|1|5");
+    assertThat(
+            rows(
+                "SELECT rank() OVER (ORDER BY d), min(d) OVER (), count(*) OVER (PARTITION BY d) FROM p ORDER BY id"))
         .containsExactly("5|-1.5|1", "2|-1.5|2", "4|-1.5|1", "2|-1.5|2", "1|-1.5|1");
-    assertThat(rows("SELECT d FROM p WHERE id = 2 UNION SELECT d FROM p WHERE id = 4")).containsExactly("0.0");
+    assertThat(rows("SELECT d FROM p WHERE id = 2 UNION SELECT d FROM p WHERE id = 4"))
+        .containsExactly("0.0");
   }
 
   @Test

@@ -23,9 +23,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SkippedSegmentsTest {
-  private static final List<Column> COLUMNS = List.of(Column.of(1, "id", ColumnType.LONG), Column.of(2, "n", ColumnType.LONG));
+  private static final List<Column> COLUMNS =
+      List.of(Column.of(1, "id", ColumnType.LONG), Column.of(2, "n", ColumnType.LONG));
 
-/** A scan's filter names a column by its id. */
+  /** A scan's filter names a column by its id. */
   private static final String SECOND = "_skippr_column_2";
 
   @TempDir Path root;
@@ -39,7 +40,7 @@ class SkippedSegmentsTest {
   @Test
   void onlyThoseThatCanMatchAreRead() {
     pipeline.declare(COLUMNS.toArray(Column[]::new));
-pipeline.ingest("{'id':1}").deliver().ingest("{'id':2,'n':5}").deliver();
+    pipeline.ingest("{'id':1}").deliver().ingest("{'id':2,'n':5}").deliver();
     pipeline.ingest("{'id':3,'n':5}").ingest("{'id':4}").ingest("{'id':5,'n':6}", "{'id':6,'n':9}");
 
     assertThat(read(Expressions.greaterThan(SECOND, 5L)))
@@ -69,9 +70,11 @@ pipeline.ingest("{'id':1}").deliver().ingest("{'id':2,'n':5}").deliver();
   }
 
   private String read(Expression filter) {
-    try (PinnedTable table = PinnedTable.open(pipeline.pipeline(), Log.open(pipeline.location()), "p")) {
+    try (PinnedTable table =
+        PinnedTable.open(pipeline.pipeline(), Log.open(pipeline.location()), "p")) {
       List<Split> splits =
-          new Scan(FieldPath.all(table.schema()), filter, Long.MAX_VALUE).plan(table, table.schema());
+          new Scan(FieldPath.all(table.schema()), filter, Long.MAX_VALUE)
+              .plan(table, table.schema());
       List<Long> ids = new ArrayList<>();
       try (Split.Cursor rows = new SplitsCursor(splits)) {
         for (RowData row = rows.next(); row != null; row = rows.next()) {

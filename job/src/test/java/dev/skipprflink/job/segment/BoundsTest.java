@@ -15,8 +15,6 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
@@ -53,7 +51,8 @@ class BoundsTest {
       List<Object> all = new ArrayList<>();
       for (int batch = random.nextInt(3); batch >= 0; batch--) {
         List<Object> rows =
-            Stream.generate(() -> random.nextInt(3) < nulls ? null : few.get(random.nextInt(few.size())))
+            Stream.generate(
+                    () -> random.nextInt(3) < nulls ? null : few.get(random.nextInt(few.size())))
                 .limit(1 + random.nextInt(random.nextBoolean() ? 4 : 140))
                 .toList();
         add(slice, List.of(column), rows.size(), root -> set(root.getVector(0), rows));
@@ -64,7 +63,8 @@ class BoundsTest {
       assertThat(bounds.nulls()).isEqualTo(all.removeIf(Objects::isNull));
       assertThat(bounds.values()).isEqualTo(!all.isEmpty());
       assertThat(bounds.mayHoldNaN()).isFalse();
-      Stream.concat(few.stream(), Stream.generate(any).limit(4)).forEach(value -> check(bounds, all, value));
+      Stream.concat(few.stream(), Stream.generate(any).limit(4))
+          .forEach(value -> check(bounds, all, value));
     }
   }
 
@@ -87,7 +87,8 @@ class BoundsTest {
     Column field = Column.of(3, "f", ColumnType.LONG);
     Column late = Column.of(4, "late", ColumnType.LONG);
     Column record = Column.of(2, "r", ColumnType.RECORD, field);
-    for (List<Column> columns : List.of(List.of(wide.withType(ColumnType.INT), record), List.of(wide, record, late))) {
+    for (List<Column> columns :
+        List.of(List.of(wide.withType(ColumnType.INT), record), List.of(wide, record, late))) {
       add(
           collector,
           columns,
@@ -111,8 +112,14 @@ class BoundsTest {
   @Test
   void ofAWideTableOnlyTheFirstColumnsAreKnown() {
     List<Column> columns =
-        IntStream.rangeClosed(1, 300).mapToObj(id -> Column.of(id, "c" + id, ColumnType.LONG)).toList();
-    add(collector, columns, 1, root -> root.getFieldVectors().forEach(each -> set(each, List.of(1L))));
+        IntStream.rangeClosed(1, 300)
+            .mapToObj(id -> Column.of(id, "c" + id, ColumnType.LONG))
+            .toList();
+    add(
+        collector,
+        columns,
+        1,
+        root -> root.getFieldVectors().forEach(each -> set(each, List.of(1L))));
     SliceBounds bounds = collector.bounds();
 
     assertThat(bounds.columns()).hasSize(100);
@@ -142,7 +149,9 @@ class BoundsTest {
     Slice slice = new Slice("t", "segments/1-1-f1dde3d8-06a5-4f7c-9f81-1fa4bec9623d.seg", 1, 0);
     ColumnBounds bounds = stored("v2/compressed", slice).of(Column.of(1, "n", ColumnType.LONG));
 
-    assertThat(List.of(bounds.nulls(), bounds.mayHoldBelow(0, false), bounds.mayHoldAbove(99, false))).containsOnly(true);
+    assertThat(
+            List.of(bounds.nulls(), bounds.mayHoldBelow(0, false), bounds.mayHoldAbove(99, false)))
+        .containsOnly(true);
   }
 
   private SliceBounds stored(String fixture, Slice slice) throws Exception {
@@ -151,22 +160,31 @@ class BoundsTest {
   }
 
   private static String text(ColumnBounds bounds) {
-    return bounds.min() + ".." + bounds.max() + (bounds.cut() ? " cut" : "") + (bounds.nulls() ? " or null" : "");
+    return bounds.min()
+        + ".."
+        + bounds.max()
+        + (bounds.cut() ? " cut" : "")
+        + (bounds.nulls() ? " or null" : "");
   }
 
   /** Only a long text may make the answer yes where the values say no. */
   private static void check(ColumnBounds bounds, List<Object> values, Object probe) {
     boolean exact =
-        values.stream().noneMatch(value -> value instanceof String text && text.getBytes(UTF_8).length > 15);
+        values.stream()
+            .noneMatch(value -> value instanceof String text && text.getBytes(UTF_8).length > 15);
     for (boolean orEqual : List.of(false, true)) {
       int equal = orEqual ? 1 : 0;
       boolean below = values.stream().anyMatch(value -> compare(value, probe) < equal);
       boolean above = values.stream().anyMatch(value -> compare(value, probe) > -equal);
       if (below || exact) {
-        assertThat(bounds.mayHoldBelow(probe, orEqual)).as("%s, %s", bounds, probe).isEqualTo(below);
+        assertThat(bounds.mayHoldBelow(probe, orEqual))
+            .as("%s, %s", bounds, probe)
+            .isEqualTo(below);
       }
       if (above || exact) {
-        assertThat(bounds.mayHoldAbove(probe, orEqual)).as("%s, %s", bounds, probe).isEqualTo(above);
+        assertThat(bounds.mayHoldAbove(probe, orEqual))
+            .as("%s, %s", bounds, probe)
+            .isEqualTo(above);
       }
     }
   }
@@ -188,9 +206,19 @@ class BoundsTest {
         switch (kind) {
           case BOOLEAN -> random.nextBoolean();
           case INT -> (Object) (long) random.nextInt();
-          case LONG -> (Object) List.of(Long.MIN_VALUE, Long.MAX_VALUE, random.nextLong(), 0L).get(random.nextInt(4));
-          case FLOAT, DOUBLE -> random.nextBoolean() ? odd.get(random.nextInt(4)) : Double.valueOf((float) random.nextGaussian());
-          case DECIMAL -> new BigDecimal(new BigInteger(random.nextInt(120), random).multiply(BigInteger.valueOf(random.nextInt(3) - 1)), 2);
+          case LONG ->
+              (Object)
+                  List.of(Long.MIN_VALUE, Long.MAX_VALUE, random.nextLong(), 0L)
+                      .get(random.nextInt(4));
+          case FLOAT, DOUBLE ->
+              random.nextBoolean()
+                  ? odd.get(random.nextInt(4))
+                  : Double.valueOf((float) random.nextGaussian());
+          case DECIMAL ->
+              new BigDecimal(
+                  new BigInteger(random.nextInt(120), random)
+                      .multiply(BigInteger.valueOf(random.nextInt(3) - 1)),
+                  2);
           default ->
               "a".repeat(random.nextInt(3) * 7)
                   + Stream.generate(() -> letters.get(random.nextInt(letters.size())))
@@ -199,9 +227,11 @@ class BoundsTest {
         };
   }
 
-  private static void add(BoundsCollector slice, List<Column> columns, int rows, Consumer<VectorSchemaRoot> fill) {
+  private static void add(
+      BoundsCollector slice, List<Column> columns, int rows, Consumer<VectorSchemaRoot> fill) {
     VectorSchemaRoot root =
-        VectorSchemaRoot.create(ArrowSchemas.toArrow(new TableSchema(columns, 300)), RowBatch.ALLOCATOR);
+        VectorSchemaRoot.create(
+            ArrowSchemas.toArrow(new TableSchema(columns, 300)), RowBatch.ALLOCATOR);
     try (RowBatch batch = new RowBatch("t", root)) {
       root.getFieldVectors().forEach(vector -> vector.setInitialCapacity(rows));
       root.allocateNew();

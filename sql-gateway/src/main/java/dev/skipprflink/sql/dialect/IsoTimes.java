@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 final class IsoTimes {
   private static final Pattern ISO = Pattern.compile("'\\d{4}-\\d\\d-\\d\\dT[^']+'");
   private static final Pattern DATE = Pattern.compile("'\\d{4}-\\d\\d-\\d\\d'");
-private static final Set<String> COMPARING = Set.of("=", "<", ">", "!");
+  private static final Set<String> COMPARING = Set.of("=", "<", ">", "!");
 
   private final List<Token> tokens;
   private final Predicate<String> isTimestamp;
@@ -32,24 +32,27 @@ private static final Set<String> COMPARING = Set.of("=", "<", ">", "!");
   }
 
   List<Token> asFlink() {
-    return IntStream.range(0, tokens.size())
-        .mapToObj(this::asFlink).toList();
+    return IntStream.range(0, tokens.size()).mapToObj(this::asFlink).toList();
   }
 
   private Token asFlink(int at) {
-  Token token = token(at);
-  if (isDateBesideTime(at)) {
-  return new Token(token.kind(), "TIMESTAMP", token.start(), token.end());
-  }
-  if (isDateBesideTime(at - 1)) {
-  return new Token(token.kind(), token.text().replaceFirst("'$", " 00:00:00'"), token.start(), token.end());
-  }
-  return isIso(at) && meansTime(at) ? inUtc(token) : token;
+    Token token = token(at);
+    if (isDateBesideTime(at)) {
+      return new Token(token.kind(), "TIMESTAMP", token.start(), token.end());
+    }
+    if (isDateBesideTime(at - 1)) {
+      return new Token(
+          token.kind(), token.text().replaceFirst("'$", " 00:00:00'"), token.start(), token.end());
+    }
+    return isIso(at) && meansTime(at) ? inUtc(token) : token;
   }
 
   /** Flink refuses to compare a date with a timestamp. */
   private boolean isDateBesideTime(int at) {
-  return token(at).is("DATE") && token(at + 1).kind() == Token.Kind.STRING && DATE.matcher(token(at + 1).text()).matches() && isComparedWithTime(at, at + 1);
+    return token(at).is("DATE")
+        && token(at + 1).kind() == Token.Kind.STRING
+        && DATE.matcher(token(at + 1).text()).matches()
+        && isComparedWithTime(at, at + 1);
   }
 
   private boolean isIso(int at) {
@@ -64,11 +67,11 @@ private static final Set<String> COMPARING = Set.of("=", "<", ">", "!");
       return token(at + 2).syntax().startsWith("TIMESTAMP");
     }
     return isComparedWithTime(at, at);
-}
+  }
 
-/** Of the literal that has the tokens from {@code at} to {@code last}. */
-private boolean isComparedWithTime(int at, int last) {
-int between = token(at - 1).is("AND") ? Extents.start(tokens, at - 1) - 1 : at - 1;
+  /** Of the literal that has the tokens from {@code at} to {@code last}. */
+  private boolean isComparedWithTime(int at, int last) {
+    int between = token(at - 1).is("AND") ? Extents.start(tokens, at - 1) - 1 : at - 1;
     if (token(between).is("BETWEEN")) {
       return isTimeColumn(between - (token(between - 1).is("NOT") ? 2 : 1));
     }

@@ -1,9 +1,8 @@
 package dev.skipprflink.sql.engine;
 
-import dev.skipprflink.sql.planner.Corrections;
-
 import dev.skipprflink.sql.dialect.FlinkQuery;
 import dev.skipprflink.sql.dialect.TableName;
+import dev.skipprflink.sql.planner.Corrections;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.calcite.config.Lex;
@@ -18,7 +17,6 @@ import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.planner.calcite.CalciteConfigBuilder;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.utils.DataTypeUtils;
 

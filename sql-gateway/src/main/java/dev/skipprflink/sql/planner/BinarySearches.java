@@ -44,7 +44,8 @@ public final class BinarySearches extends RelHomogeneousShuttle {
                         && call.isA(SqlKind.BINARY_COMPARISON)
                         && call.getOperands().stream().allMatch(BinarySearches::isBinary)
                         && call.getOperands().stream().anyMatch(RexLiteral.class::isInstance)
-                    ? call.clone(call.getType(), call.getOperands().stream().map(this::disguised).toList())
+                    ? call.clone(
+                        call.getType(), call.getOperands().stream().map(this::disguised).toList())
                     : RexUtil.flatten(cluster.getRexBuilder(), visited);
               }
 

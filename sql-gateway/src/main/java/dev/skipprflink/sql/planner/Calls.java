@@ -13,8 +13,10 @@ final class Calls {
   private Calls() {}
 
   /** The function gives the kind of value that {@code type} is, and null only for null. */
-  static RexNode of(RelOptCluster cluster, RelDataType type, ScalarFunction function, RexNode argument) {
-    BridgingSqlFunction operator = BridgingSqlFunction.of(cluster, ContextResolvedFunction.anonymous(function));
+  static RexNode of(
+      RelOptCluster cluster, RelDataType type, ScalarFunction function, RexNode argument) {
+    BridgingSqlFunction operator =
+        BridgingSqlFunction.of(cluster, ContextResolvedFunction.anonymous(function));
     RexNode call = cluster.getRexBuilder().makeCall(operator, List.of(argument));
     return cluster.getRexBuilder().ensureType(type, call, false);
   }

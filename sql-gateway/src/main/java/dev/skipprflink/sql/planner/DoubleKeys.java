@@ -15,9 +15,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.flink.calcite.shaded.com.google.common.collect.ImmutableList;
-import org.apache.flink.table.catalog.ContextResolvedFunction;
-import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
 
 /** Builds expressions with {@link OrderKey}. */
 final class DoubleKeys {
@@ -38,18 +35,24 @@ final class DoubleKeys {
   }
 
   /** Of any number. A float's literal keeps the digits that were typed. */
-static double valueOf(RexLiteral literal) {
-BigDecimal number = literal.getValueAs(BigDecimal.class);
-return literal.getType().getSqlTypeName() == SqlTypeName.FLOAT ? number.floatValue() : number.doubleValue();
-}
+  static double valueOf(RexLiteral literal) {
+    BigDecimal number = literal.getValueAs(BigDecimal.class);
+    return literal.getType().getSqlTypeName() == SqlTypeName.FLOAT
+        ? number.floatValue()
+        : number.doubleValue();
+  }
 
-/** Of any number. */
+  /** Of any number. */
   RexNode key(RexNode value) {
     RelDataType type = keyType(value.getType());
     if (value instanceof RexLiteral literal && !literal.isNull()) {
       return builder.makeExactLiteral(BigDecimal.valueOf(OrderKey.of(valueOf(literal))), type);
     }
-    return Calls.of(cluster, type, new OrderKey(), builder.ensureType(like(value.getType(), SqlTypeName.DOUBLE), value, false));
+    return Calls.of(
+        cluster,
+        type,
+        new OrderKey(),
+        builder.ensureType(like(value.getType(), SqlTypeName.DOUBLE), value, false));
   }
 
   /** The key of a value of that type is null when the value is. */
@@ -58,23 +61,31 @@ return literal.getType().getSqlTypeName() == SqlTypeName.FLOAT ? number.floatVal
   }
 
   RexNode value(RexNode key, RelDataType type) {
-    return builder.ensureType(type, Calls.of(cluster, like(type, SqlTypeName.DOUBLE), new OrderKey.Inverse(), key), false);
+    return builder.ensureType(
+        type,
+        Calls.of(cluster, like(type, SqlTypeName.DOUBLE), new OrderKey.Inverse(), key),
+        false);
   }
 
   RexNode keyIfFloating(RexNode value) {
- return isFloating(value) ? key(value) : value;
-}
+    return isFloating(value) ? key(value) : value;
+  }
 
   /** A RANGE that reaches some distance from each row needs the values themselves. */
   RexNode over(RexOver over) {
     RexWindow window = over.getWindow();
     boolean measures =
         !window.isRows()
-            && (window.getLowerBound().getOffset() != null || window.getUpperBound().getOffset() != null);
+            && (window.getLowerBound().getOffset() != null
+                || window.getUpperBound().getOffset() != null);
     List<RexNode> partition = window.partitionKeys.stream().map(this::keyIfFloating).toList();
     List<RexFieldCollation> order =
         window.orderKeys.stream()
-            .map(by -> isFloating(by.left) && !measures ? new RexFieldCollation(key(by.left), by.right) : by)
+            .map(
+                by ->
+                    isFloating(by.left) && !measures
+                        ? new RexFieldCollation(key(by.left), by.right)
+                        : by)
             .toList();
     boolean byKey = isExtreme(over.getAggOperator()) && isFloating(over);
     if (!byKey && partition.equals(window.partitionKeys) && order.equals(window.orderKeys)) {
@@ -100,6 +111,7 @@ return literal.getType().getSqlTypeName() == SqlTypeName.FLOAT ? number.floatVal
   private RelDataType like(RelDataType nullability, SqlTypeName name) {
     return builder
         .getTypeFactory()
-        .createTypeWithNullability(builder.getTypeFactory().createSqlType(name), nullability.isNullable());
+        .createTypeWithNullability(
+            builder.getTypeFactory().createSqlType(name), nullability.isNullable());
   }
 }

@@ -17,8 +17,8 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
- * Compares a decimal with constants of its own type only. Flink would look for a type that holds them
- * all, and round where 38 digits are too few.
+ * Compares a decimal with constants of its own type only. Flink would look for a type that holds
+ * them all, and round where 38 digits are too few.
  */
 final class ExactConstants {
   private final RelOptCluster cluster;
@@ -37,7 +37,8 @@ final class ExactConstants {
     }
     return builder.makeCall(
         outcome ? SqlStdOperatorTable.OR : SqlStdOperatorTable.AND,
-        builder.makeCall(outcome ? SqlStdOperatorTable.IS_NOT_NULL : SqlStdOperatorTable.IS_NULL, value),
+        builder.makeCall(
+            outcome ? SqlStdOperatorTable.IS_NOT_NULL : SqlStdOperatorTable.IS_NULL, value),
         builder.makeNullLiteral(constant.getType()));
   }
 
@@ -45,8 +46,7 @@ final class ExactConstants {
   Optional<RexNode> compare(RexNode value, SqlKind comparison, RexNode constant) {
     if (!SqlTypeUtil.isDecimal(value.getType())
         || !SqlTypeUtil.isExactNumeric(constant.getType())
-        || RexUtil.isConstant(value)
-        ) {
+        || RexUtil.isConstant(value)) {
       return Optional.empty();
     }
     return numberOf(constant).map(number -> compare(value, comparison, number));
@@ -56,13 +56,18 @@ final class ExactConstants {
     RelDataType type = builder.getTypeFactory().createTypeWithNullability(value.getType(), false);
     boolean less = comparison == SqlKind.LESS_THAN || comparison == SqlKind.LESS_THAN_OR_EQUAL;
     boolean orders = comparison != SqlKind.EQUALS && comparison != SqlKind.NOT_EQUALS;
-    BigDecimal nearest = number.setScale(type.getScale(), less ? RoundingMode.FLOOR : RoundingMode.CEILING);
+    BigDecimal nearest =
+        number.setScale(type.getScale(), less ? RoundingMode.FLOOR : RoundingMode.CEILING);
     boolean exact = nearest.compareTo(number) == 0;
     if (nearest.precision() > type.getPrecision() || !(exact || orders)) {
-      return unlessNull(builder, orders ? less == (number.signum() > 0) : comparison == SqlKind.NOT_EQUALS, value);
+      return unlessNull(
+          builder,
+          orders ? less == (number.signum() > 0) : comparison == SqlKind.NOT_EQUALS,
+          value);
     }
     SqlKind inclusive = less ? SqlKind.LESS_THAN_OR_EQUAL : SqlKind.GREATER_THAN_OR_EQUAL;
-    return builder.makeCall(operator(exact ? comparison : inclusive), value, builder.makeExactLiteral(nearest, type));
+    return builder.makeCall(
+        operator(exact ? comparison : inclusive), value, builder.makeExactLiteral(nearest, type));
   }
 
   private Optional<BigDecimal> numberOf(RexNode constant) {
@@ -72,7 +77,8 @@ final class ExactConstants {
     } else {
       cluster.getPlanner().getExecutor().reduce(builder, List.of(constant), reduced);
     }
-    return RexUtil.removeNullabilityCast(builder.getTypeFactory(), reduced.get(0)) instanceof RexLiteral literal
+    return RexUtil.removeNullabilityCast(builder.getTypeFactory(), reduced.get(0))
+            instanceof RexLiteral literal
         ? Optional.ofNullable(literal.getValueAs(BigDecimal.class))
         : Optional.empty();
   }

@@ -29,7 +29,10 @@ final class OncePerCondition extends RelOptRule {
 
   @SuppressWarnings("deprecation") // Its successor needs a generated class of settings.
   private OncePerCondition(RelOptRule rule) {
-    super(operand(rule.getOperand().getMatchedClass(), any()), rule.relBuilderFactory, rule.toString());
+    super(
+        operand(rule.getOperand().getMatchedClass(), any()),
+        rule.relBuilderFactory,
+        rule.toString());
     this.rule = rule;
   }
 
@@ -52,7 +55,8 @@ final class OncePerCondition extends RelOptRule {
   @Override
   public void onMatch(RelOptRuleCall call) {
     RelNode node = call.rel(0);
-    RexNode condition = node instanceof Join join ? join.getCondition() : ((Filter) node).getCondition();
+    RexNode condition =
+        node instanceof Join join ? join.getCondition() : ((Filter) node).getCondition();
     if (met.add(node.getInputs().stream().map(RelNode::getId).toList() + condition.toString())) {
       rule.onMatch(call);
     }

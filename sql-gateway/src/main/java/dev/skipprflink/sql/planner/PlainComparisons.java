@@ -20,13 +20,13 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Rewrites, before Flink simplifies anything, the comparisons that it would simplify wrongly. */
 final class PlainComparisons extends RelHomogeneousShuttle {
-private static final Set<SqlKind> DISTINCTIONS = Set.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM);
+  private static final Set<SqlKind> DISTINCTIONS =
+      Set.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM);
 
   @Override
   public RelNode visit(RelNode original) {
@@ -64,31 +64,49 @@ private static final Set<SqlKind> DISTINCTIONS = Set.of(SqlKind.IS_DISTINCT_FROM
       }
       RexNode left = ImplicitCasts.without(call.getOperands().get(0)).accept(this);
       RexNode right = ImplicitCasts.without(call.getOperands().get(1)).accept(this);
-      return (call.isA(DISTINCTIONS) ? Optional.<RexNode>empty() : special(call.getKind(), left, right))
+      return (call.isA(DISTINCTIONS)
+              ? Optional.<RexNode>empty()
+              : special(call.getKind(), left, right))
           .map(same -> builder.ensureType(call.getType(), same, false))
-          .orElseGet(() -> call.clone(call.getType(), List.of(toCompare(left, right), toCompare(right, left))));
+          .orElseGet(
+              () ->
+                  call.clone(
+                      call.getType(), List.of(toCompare(left, right), toCompare(right, left))));
     }
 
     private Optional<RexNode> special(SqlKind comparison, RexNode left, RexNode right) {
       if (areOneColumn(left, right)) {
         // Flink takes a = a for true, even where it is NULL.
-        boolean holds = comparison == SqlKind.EQUALS || comparison == SqlKind.LESS_THAN_OR_EQUAL || comparison == SqlKind.GREATER_THAN_OR_EQUAL;
+        boolean holds =
+            comparison == SqlKind.EQUALS
+                || comparison == SqlKind.LESS_THAN_OR_EQUAL
+                || comparison == SqlKind.GREATER_THAN_OR_EQUAL;
         return Optional.of(ExactConstants.unlessNull(builder, holds, left));
       }
       ExactConstants decimals = new ExactConstants(node.getCluster());
-      return decimals.compare(left, comparison, right).or(() -> decimals.compare(right, comparison.reverse(), left));
+      return decimals
+          .compare(left, comparison, right)
+          .or(() -> decimals.compare(right, comparison.reverse(), left));
     }
 
-/** Flink merges the comparisons of a column into ranges of one type, which rounds or fails if they have several. */
+    /**
+     * Flink merges the comparisons of a column into ranges of one type, which rounds or fails if
+     * they have several.
+     */
     private RexNode toCompare(RexNode side, RexNode other) {
       RelDataType type = side.getType();
       if (SqlTypeUtil.isNumeric(type) && SqlTypeUtil.isNumeric(other.getType())) {
-        return DoubleKeys.isFloating(side) || DoubleKeys.isFloating(other) ? asDouble(side, other) : side;
+        return DoubleKeys.isFloating(side) || DoubleKeys.isFloating(other)
+            ? asDouble(side, other)
+            : side;
       }
-if (side instanceof RexLiteral && SqlTypeUtil.isCharacter(type) && SqlTypeUtil.isDatetime(other.getType())) {
-return cast(side, other.getType());
-}
-if (type.getSqlTypeName() == SqlTypeName.TIMESTAMP && other.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE
+      if (side instanceof RexLiteral
+          && SqlTypeUtil.isCharacter(type)
+          && SqlTypeUtil.isDatetime(other.getType())) {
+        return cast(side, other.getType());
+      }
+      if (type.getSqlTypeName() == SqlTypeName.TIMESTAMP
+          && other.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE
           && side instanceof RexLiteral
           && type.getPrecision() <= other.getType().getPrecision()) {
         return cast(side, other.getType());
@@ -97,17 +115,24 @@ if (type.getSqlTypeName() == SqlTypeName.TIMESTAMP && other.getType().getSqlType
     }
 
     /** A cast around a float would keep its comparison with a constant from skipping files. */
-private RexNode asDouble(RexNode side, RexNode other) {
-RelDataType wide = builder.getTypeFactory().createSqlType(SqlTypeName.DOUBLE);
-if (side instanceof RexLiteral literal && !literal.isNull() && Double.isFinite(DoubleKeys.valueOf(literal))) {
-return builder.makeApproxLiteral(BigDecimal.valueOf(DoubleKeys.valueOf(literal)), wide);
-}
-return side.getType().getSqlTypeName() == SqlTypeName.DOUBLE || (DoubleKeys.isFloating(side) && RexUtil.isConstant(other)) ? side : cast(side, wide);
-}
+    private RexNode asDouble(RexNode side, RexNode other) {
+      RelDataType wide = builder.getTypeFactory().createSqlType(SqlTypeName.DOUBLE);
+      if (side instanceof RexLiteral literal
+          && !literal.isNull()
+          && Double.isFinite(DoubleKeys.valueOf(literal))) {
+        return builder.makeApproxLiteral(BigDecimal.valueOf(DoubleKeys.valueOf(literal)), wide);
+      }
+      return side.getType().getSqlTypeName() == SqlTypeName.DOUBLE
+              || (DoubleKeys.isFloating(side) && RexUtil.isConstant(other))
+          ? side
+          : cast(side, wide);
+    }
 
-private RexNode cast(RexNode value, RelDataType type) {
+    private RexNode cast(RexNode value, RelDataType type) {
       return builder.makeAbstractCast(
-          builder.getTypeFactory().createTypeWithNullability(type, value.getType().isNullable()), value, false);
+          builder.getTypeFactory().createTypeWithNullability(type, value.getType().isNullable()),
+          value,
+          false);
     }
 
     private boolean areOneColumn(RexNode left, RexNode right) {

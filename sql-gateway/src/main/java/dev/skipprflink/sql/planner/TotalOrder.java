@@ -81,7 +81,11 @@ final class TotalOrder extends RelHomogeneousShuttle {
       return sort;
     }
     RelNode sorted =
-        LogicalSort.create(project(sort.getInput(), fields, null), RelCollations.of(order), sort.offset, sort.fetch);
+        LogicalSort.create(
+            project(sort.getInput(), fields, null),
+            RelCollations.of(order),
+            sort.offset,
+            sort.fetch);
     return project(sorted, shown, sort);
   }
 
@@ -101,7 +105,8 @@ final class TotalOrder extends RelHomogeneousShuttle {
         arguments.add(fields.indexOf(wanted));
       }
       boolean givesKey =
-          DoubleKeys.isExtreme(call.getAggregation()) && SqlTypeUtil.isApproximateNumeric(call.getType());
+          DoubleKeys.isExtreme(call.getAggregation())
+              && SqlTypeUtil.isApproximateNumeric(call.getType());
       calls.add(
           AggregateCall.create(
               call.getAggregation(),
@@ -140,7 +145,8 @@ final class TotalOrder extends RelHomogeneousShuttle {
   }
 
   private RelNode set(SetOp set) {
-    if ((set.all && set.kind == SqlKind.UNION) || fields(set).stream().noneMatch(DoubleKeys::isFloating)) {
+    if ((set.all && set.kind == SqlKind.UNION)
+        || fields(set).stream().noneMatch(DoubleKeys::isFloating)) {
       return set;
     }
     List<RelNode> inputs = new ArrayList<>();
