@@ -4,8 +4,10 @@ import dev.skipprflink.config.Config;
 import dev.skipprflink.config.ConfigLoader;
 import dev.skipprflink.config.Environment;
 import dev.skipprflink.config.Overrides;
+import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Connectors;
 import dev.skipprflink.sql.table.Pipelines;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;
@@ -49,6 +51,12 @@ public final class SkipprCatalogFactory implements CatalogFactory {
     helper.validate();
     ReadableConfig options = helper.getOptions();
     Path file = Path.of(options.get(CONFIG)).toAbsolutePath();
+    if (!Files.isRegularFile(file)) {
+      throw new SkipprException(
+          "The catalog's option 'config' names "
+              + file
+              + ", which is not a file on the machine of the SQL session.");
+    }
     // A gateway's own working directory has nothing to do with the pipelines.
     Path directory =
         options

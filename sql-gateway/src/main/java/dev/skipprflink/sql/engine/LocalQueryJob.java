@@ -50,7 +50,8 @@ final class LocalQueryJob implements QueryJob {
     ResultSink sink = new ResultSink(results, plan.rowType(), tail != null);
     // Chained to the last operator, so that sorted rows stay in order.
     JobGraph graph =
-        plan.job(rows -> rows.sinkTo(sink).name("result").setParallelism(rows.getParallelism()));
+        plan.job(rows -> rows.sinkTo(sink).name("result").setParallelism(rows.getParallelism()))
+            .getJobGraph();
     job = graph.getJobID();
     end = loan.cluster().run(graph);
   }

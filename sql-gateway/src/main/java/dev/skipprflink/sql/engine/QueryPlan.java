@@ -8,11 +8,11 @@ import java.util.function.Consumer;
 import org.apache.calcite.config.Lex;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.sql.parser.impl.FlinkSqlParserImpl;
 import org.apache.flink.sql.parser.validate.FlinkSqlConformance;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
@@ -56,9 +56,9 @@ final class QueryPlan {
     return table.explain();
   }
 
-  JobGraph job(Consumer<DataStream<RowData>> addSink) {
+  StreamGraph job(Consumer<DataStream<RowData>> addSink) {
     addSink.accept(environment.toDataStream(table, DataTypeUtils.toInternalDataType(rowType())));
-    return streams.getStreamGraph().getJobGraph();
+    return streams.getStreamGraph();
   }
 
   @SuppressWarnings("deprecation") // Its successor takes settings, not a catalog that holds pins.

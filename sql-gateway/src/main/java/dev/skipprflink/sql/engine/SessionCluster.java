@@ -1,15 +1,15 @@
 package dev.skipprflink.sql.engine;
 
 import java.util.Optional;
-import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /** A Flink cluster in other processes, as far as a query needs one. */
 public interface SessionCluster {
   /** Sends our classes along. */
-  Job submit(JobGraph graph);
+  Job submit(StreamGraph plan);
 
   /** Closing it cancels the job, unless that has ended. */
   interface Job extends AutoCloseable {

@@ -39,6 +39,8 @@ import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
 import org.apache.flink.runtime.rest.messages.job.JobExceptionsMessageParameters;
 import org.apache.flink.runtime.rest.messages.job.JobExecutionResultHeaders;
 import org.apache.flink.runtime.rest.messages.job.JobExecutionResultResponseBody;
+import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagerInfo;
+import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersHeaders;
 import org.apache.flink.runtime.rest.util.RestClientException;
 import org.apache.flink.util.ExceptionUtils;
 
@@ -89,6 +91,16 @@ public final class FlinkRest implements AutoCloseable {
         .map(entry -> Integer.valueOf(entry.getValue().strip()))
         .findAny()
         .orElse(1);
+  }
+
+  /** False while there is no TaskManager to tell by. */
+  boolean lacksManagedMemory() {
+    Collection<TaskManagerInfo> all =
+        get(TaskManagersHeaders.getInstance(), EmptyMessageParameters.getInstance())
+            .orElseThrow(this::notFlink)
+            .getTaskManagerInfos();
+    return !all.isEmpty()
+        && all.stream().allMatch(one -> one.getHardwareDescription().getSizeOfManagedMemory() == 0);
   }
 
   /** The jobs that the cluster remembers, ended ones too. */

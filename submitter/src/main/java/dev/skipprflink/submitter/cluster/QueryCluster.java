@@ -1,12 +1,16 @@
 package dev.skipprflink.submitter.cluster;
 
+import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.sql.engine.SessionCluster;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +29,7 @@ public final class QueryCluster implements SessionCluster, AutoCloseable {
     rest = new FlinkRest(address, given);
     try {
       settings = RemoteCluster.jobSettings(rest, given);
+      checkSettings();
       jar = JobJar.locate();
     } catch (RuntimeException e) {
       rest.close();
@@ -47,10 +52,20 @@ public final class QueryCluster implements SessionCluster, AutoCloseable {
   }
 
   @Override
-  public Job submit(JobGraph graph) {
+  public Job submit(StreamGraph plan) {
+    // Flink's operators would fail in words that do not name the cause.
+    if (plan.getStreamNodes().stream()
+            .anyMatch(node -> !node.getManagedMemoryOperatorScopeUseCaseWeights().isEmpty())
+        && rest.lacksManagedMemory()) {
+      throw new SkipprException(
+          "Sorts, joins and groups need managed memory, and the TaskManagers at "
+              + rest.address()
+              + " have none. Give them some, such as taskmanager.memory.managed.size: 512m.");
+    }
     if (rest.overview().getNumSlotsAvailable() == 0) {
       LOG.warn("The cluster at {} has no free slot, so the query waits for one.", rest.address());
     }
+    JobGraph graph = plan.getJobGraph();
     graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri()));
     return RemoteQuery.start(rest, graph);
   }
@@ -58,5 +73,13 @@ public final class QueryCluster implements SessionCluster, AutoCloseable {
   @Override
   public void close() {
     rest.close();
+  }
+
+  private void checkSettings() {
+    try {
+      new StreamExecutionEnvironment().configure(settings);
+    } catch (IllegalArgumentException | IllegalConfigurationException e) {
+      throw new SkipprException("Flink refuses a -D setting: " + e.getMessage(), e);
+    }
   }
 }

@@ -135,9 +135,6 @@ final class RemoteQuery implements SessionCluster.Job {
       reason = "The cluster has no free slot. Add TaskManagers.";
     } else if (trace.contains("OutOfMemoryError")) {
       reason = JobFailure.reasonIn(trace);
-    } else if (trace.contains("The fraction of memory to allocate should not be 0")) {
-      reason =
-          "Sorts, joins and groups need managed memory. Give the TaskManagers some, with taskmanager.memory.managed.size.";
     } else if (trace.contains("Record size is too large for CollectSinkFunction")) {
       reason =
           "A row of the result is too large to fetch from the cluster. Select less of it, or run the query without --cluster.";

@@ -74,7 +74,14 @@ class ClusterQueriesIT {
   }
 
   @Test
-  void aLocalLogIsRefusedUnlessItIsShared() {
+  void aBadSettingAndALocalLogAreRefused() {
+    assertThat(
+            parcels
+                .console
+                .run("query -D parallelism.default=x --cluster " + cluster.url())
+                .refusal(1))
+        .contains("Flink refuses a -D setting", "parallelism.default");
+
     Outcome outcome =
         parcels.console.run(
             List.of("query", "--cluster", cluster.url(), "--sql", "SELECT * FROM parcels"));

@@ -64,9 +64,19 @@ class GatewayIT {
         assertThatThrownBy(() -> sql.execute("DROP TABLE parcels"))
             .hasStackTraceContaining("The catalog 'skippr' is read-only.");
 
+        assertThatThrownBy(
+                () ->
+                    sql.execute("CREATE CATALOG lake WITH ('type'='skippr', 'config'='other.yml')"))
+            .hasStackTraceContaining("other.yml, which is not a file");
         sql.execute("CREATE CATALOG lake WITH ('type'='skippr', 'config'='skippr.yml')");
-        assertThat(rows(sql, "SHOW TABLES FROM lake.parcels")).contains("parcels");
+
+        // 40 MB that nobody fetches keep the job waiting, until its session is closed.
+        sql.execute("SET 'execution.runtime-mode'='streaming'");
+        sql.execute(
+            "SELECT repeat(depot, 20) FROM lake.parcels.parcels, UNNEST(split(repeat('x', 25000), ''))");
+        gateway.await("the job's pin", () -> parcels.pins() == 1);
       }
+      gateway.await("the end of the abandoned job", () -> parcels.pins() == 0);
 
       HttpRequest fromAPage =
           HttpRequest.newBuilder(URI.create(urls.get("gateway").asText() + "/v2/sessions"))
