@@ -1,6 +1,7 @@
 package dev.skipprflink.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
@@ -30,12 +31,16 @@ class ComparisonsIT {
                 Column.of(4, "f", ColumnType.FLOAT),
                 Column.of(5, "w", ColumnType.decimal(38, 2)),
                 Column.of(6, "b", ColumnType.BINARY),
-                Column.of(7, "z", ColumnType.TIMESTAMPTZ))
+                Column.of(7, "z", ColumnType.TIMESTAMPTZ),
+                Column.of(8, "s", ColumnType.STRING))
             .ingest(
                 "{'id':1,'n':1,'d':'NaN','f':'Infinity','w':1.25,'b':'AA==','z':'2031-03-09T00:00:00Z'}",
                 "{'id':2,'n':2,'d':-0.0,'f':0.1,'b':'/w=='}")
             .deliver()
-            .ingest("{'id':3,'d':1e300,'f':'Infinity'}", "{'id':4,'d':0.0}", "{'id':5,'d':-1.5}");
+            .ingest(
+                "{'id':3,'d':1e300,'f':'Infinity'}",
+                "{'id':4,'d':0.0,'s':'ab'}",
+                "{'id':5,'d':-1.5,'s':'ab '}");
     session = TestPipeline.session(pipeline).warm();
   }
 
@@ -54,6 +59,9 @@ class ComparisonsIT {
             Map.entry("n IN (1.5, 4294967297, 2)", "2"),
             Map.entry("w NOT IN (1.251, 3, 4) AND w < 1.254", "1"),
             Map.entry("n = n", "1 2"),
+            Map.entry("s IN ('ab ', 'abc')", "5"),
+            Map.entry("s NOT IN ('ab ', 'x', 'abcd')", "4"),
+            Map.entry("s BETWEEN 'ab ' AND 'ac '", "5"),
             Map.entry("b IN (x'00', x'01', x'ff')", "1 2"),
             Map.entry("z = '2031-03-09' AND z < DATE '2031-03-10'", "1"),
             Map.entry("(id >= 2 AND n = 2) OR (z IS NULL AND w <= 1)", "2"),
@@ -70,7 +78,7 @@ class ComparisonsIT {
             assertThat(rows)
                 .as(condition)
                 .filteredOn(row -> row.startsWith(conditions.indexOf(condition) + "|"))
-                .map(row -> row.substring(2))
+                .map(row -> row.substring(row.indexOf('|') + 1))
                 .containsExactlyInAnyOrder(ids.split(" ")));
   }
 
@@ -96,6 +104,24 @@ class ComparisonsIT {
     assertThat(rows("EXPLAIN SELECT x.d, y.n FROM p x JOIN p y ON x.id = y.id WHERE x.id > 3"))
         .filteredOn("p.p: files: 0 read, 1 skipped; segments: 1 read, 0 skipped"::equals)
         .hasSize(2);
+  }
+
+  @Test
+  void aCountOfRowsNeverWrapsRound() {
+    for (String clause :
+        List.of(
+            "LIMIT 4294967297",
+            "LIMIT 2 OFFSET 4294967296",
+            "LIMIT 2147483647 OFFSET 1",
+            "OFFSET 1 ROWS FETCH FIRST 2147483647 ROWS ONLY",
+            "LIMIT 1.5")) {
+      assertThatThrownBy(() -> rows("SELECT id FROM p ORDER BY id " + clause))
+          .hasMessageContaining("add up to at most 2147483647");
+    }
+    assertThatThrownBy(() -> rows("SELECT id FROM p ORDER BY id OFFSET 3"))
+        .hasMessageStartingWith("An OFFSET needs a LIMIT");
+    assertThat(rows("SELECT id FROM p ORDER BY id LIMIT 1000000 OFFSET 3"))
+        .containsExactly("4", "5");
   }
 
   private static List<String> rows(String sql) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,6 +17,17 @@ class WarmSessionIT {
   private static final String ENDLESS = "SELECT a.id + b.id + c.id + d.id FROM p a, p b, p c, p d";
 
   @TempDir Path root;
+
+  /** Whether some thread is deep in a chain of joins. */
+  private static boolean isJoining() {
+    return Thread.getAllStackTraces().values().stream()
+        .anyMatch(
+            stack ->
+                Stream.of(stack)
+                        .filter(frame -> frame.getClassName().startsWith("BatchNestedLoopJoin"))
+                        .count()
+                    > 2);
+  }
 
   @Test
   void oneClusterOutlivesQueriesThatEndFailOrAreCancelled() throws IOException {
@@ -38,6 +50,14 @@ class WarmSessionIT {
         assertThatThrownBy(() -> endless.rows().forEachRemaining(row -> {}))
             .hasMessage("The query was cancelled.");
       }
+      // One record of its first table would keep this busy for years.
+      try (QueryResult silent =
+          session.execute(
+              "SELECT 1 FROM p a, p b, p c, p d, p e, p f, p g WHERE a.id + b.id + c.id + d.id + e.id + f.id + g.id = -1",
+              WarmSessionIT::isJoining)) {
+        assertThatThrownBy(() -> silent.rows().hasNext()).hasMessage("The query was cancelled.");
+      }
+      assertThat(isJoining()).isFalse();
       assertThat(pipeline.logFiles("pins")).isEmpty();
       assertThatThrownBy(() -> TestPipeline.lines(session.execute("SELECT 1 / id FROM p")))
           .hasMessageStartingWith("Division by zero");

@@ -1,8 +1,8 @@
 package dev.skipprflink.job.ddl;
 
 import dev.skipprflink.job.io.StoredJson;
-import dev.skipprflink.job.log.Migration;
 import dev.skipprflink.job.schema.Alteration;
+import dev.skipprflink.job.schema.Migration;
 import dev.skipprflink.job.schema.TableNames;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

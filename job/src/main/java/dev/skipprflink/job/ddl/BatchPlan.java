@@ -9,6 +9,8 @@ import dev.skipprflink.job.delivery.Delivered;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.schema.Adoption;
 import dev.skipprflink.job.schema.Alteration;
+import dev.skipprflink.job.schema.InputNames;
+import dev.skipprflink.job.schema.Migration;
 import dev.skipprflink.job.schema.SchemaAlteration;
 import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableNames;
@@ -25,22 +27,29 @@ final class BatchPlan {
   private final Log log;
   private final Batch batch;
   private final Schemas basis;
+  private final MigrationJournal journal;
+  private final Migration row;
   private final Map<String, List<Alteration>> actions = new LinkedHashMap<>();
   private final Map<String, TableSchema> toLink = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
   private Schemas after;
 
-  /** {@code repeated}: whether the journal has the statement already. */
-  BatchPlan(Pipeline pipeline, Log log, Batch batch, boolean repeated) {
+  BatchPlan(Pipeline pipeline, Log log, Batch batch) {
     this.pipeline = pipeline;
     this.log = log;
     this.batch = batch;
     this.basis = log.schemas();
     this.after = basis;
+    this.journal = new MigrationJournal(basis);
+    this.row = journal.newRow(batch);
+    boolean isKnown = journal.rows().stream().anyMatch(each -> each.id().equals(batch.id()));
     for (Batch.Step step : batch.steps()) {
-      actions.computeIfAbsent(tableOf(step), table -> new ArrayList<>()).add(step.action());
+      // A table that was dropped since does not hold up the others of its file.
+      if (!isKnown || !basis.table(TableNames.rows(step.namespace())).columns().isEmpty()) {
+        actions.computeIfAbsent(tableOf(step), table -> new ArrayList<>()).add(step.action());
+      }
     }
-    actions.keySet().forEach(table -> plan(table, repeated));
+    actions.keySet().forEach(this::plan);
   }
 
   /** The schemas that it holds for. */
@@ -50,10 +59,6 @@ final class BatchPlan {
 
   Schemas changed() {
     return after.since(basis);
-  }
-
-  List<String> tables() {
-    return List.copyOf(actions.keySet());
   }
 
   /** The destination's tables that change, each with the schema that it has until then. */
@@ -69,6 +74,14 @@ final class BatchPlan {
     if (TableNames.rows(step.namespace()).equals(pipeline.deadletterTable())) {
       throw new SkipprException("The columns of the deadletters are fixed, and cannot be altered.");
     }
+    if (basis.table(TableNames.rows(step.namespace())).wasForgotten()) {
+      throw new SkipprException(
+          "The schema of "
+              + pipeline.name()
+              + "."
+              + step.namespace()
+              + " was dropped. Run skipprd sync or skipprd discover first, or leave this statement out.");
+    }
     return Managed.table(
         pipeline,
         step.namespace(),
@@ -77,40 +90,80 @@ final class BatchPlan {
             .toList());
   }
 
-  private void plan(String table, boolean repeated) {
+  private void plan(String table) {
+    boolean journalled = journal.has(table, batch);
+    if (batch.kind() == (journalled ? Batch.Kind.UP : Batch.Kind.DOWN)) {
+      return;
+    }
     Optional<Destination> sink = pipeline.routes().of(table);
     Optional<TableSchema> stored = sink.flatMap(found -> found.schema(table));
     Schemas start = stored.isPresent() ? adopted(table, sink.orElseThrow()) : after;
     TableSchema before = start.table(table);
+    int revision = Math.max(before.revision(), stored.map(TableSchema::revision).orElse(0)) + 1;
+    TableSchema changed =
+        alter(table, before, revision, journalled && batch.kind() == Batch.Kind.QUERY);
+    if (changed.equals(before) && batch.kind() == Batch.Kind.QUERY) {
+      return;
+    }
+    TableSchema altered =
+        changed.with(
+            changed
+                .alterations()
+                .revised(revision)
+                .journalling(row, batch.kind() == Batch.Kind.DOWN));
+    sink.ifPresent(found -> found.checkAlteration(table, before, altered));
+    stored.ifPresent(exists -> toLink.put(table, before));
+    Map<String, TableSchema> inputs =
+        pipeline.decoding().hasOps()
+            ? Map.of(table, InputNames.follow(start.input(table), altered))
+            : Map.of();
+    after = start.with(new Schemas(Map.of(table, altered), inputs, Map.of()));
+    checkOpsFit(table, start);
+    noteNamespaceFields(before, altered);
+  }
+
+  private TableSchema alter(String table, TableSchema before, int revision, boolean repeated) {
     SchemaAlteration alteration =
         new SchemaAlteration(
             pipeline.name() + "." + table,
             before,
             log.state().table(table).key(),
             pipeline.decoding().hasOps(),
-            Math.max(before.revision(), stored.map(TableSchema::revision).orElse(0)) + 1);
+            revision);
     for (Alteration action : actions.get(table)) {
+      String column = "'" + String.join(".", action.column()) + "'";
       if (batch.kind() == Batch.Kind.DOWN && alteration.narrows(action)) {
-        notes.add(
-            "'"
-                + String.join(".", action.column())
-                + "' keeps its wider type, since stored values cannot be narrowed.");
+        notes.add(column + " keeps its wider type, since stored values cannot be narrowed.");
       } else if (!repeated || alteration.wasUndone(action)) {
         alteration.apply(action);
+      } else if (alteration.finds(action) && !(action instanceof Alteration.Widen)) {
+        notes.add(
+            "This statement was applied before, to a column that then had the name "
+                + column
+                + ". To apply it to the one that has that name now, put it in a migration file.");
       }
     }
     notes.addAll(alteration.notes());
-    TableSchema altered = alteration.schema();
-    if (altered.equals(before)) {
-      return;
-    }
-    sink.ifPresent(found -> found.checkAlteration(table, before, altered));
-    stored.ifPresent(exists -> toLink.put(table, before));
-    // The ops were written for the columns as they come in, and go on seeing those.
-    Map<String, TableSchema> inputs =
-        pipeline.decoding().hasOps() ? Map.of(table, start.input(table)) : Map.of();
-    after = start.with(new Schemas(Map.of(table, altered), inputs, Map.of()));
-    checkOpsFit(table, start);
+    return alteration.schema();
+  }
+
+  /** They are read before it is known which table a record is for. */
+  private void noteNamespaceFields(TableSchema before, TableSchema altered) {
+    Map<Integer, String> now = altered.fieldPaths();
+    before
+        .fieldPaths()
+        .forEach(
+            (id, path) -> {
+              if (pipeline.decoding().transform().namespaceFields().contains(path)
+                  && !now.getOrDefault(id, path).equals(path)) {
+                notes.add(
+                    "namespace_fields goes on reading the key '"
+                        + path
+                        + "'. Change it when the source starts to send '"
+                        + now.get(id)
+                        + "'.");
+              }
+            });
   }
 
   private Schemas adopted(String table, Destination sink) {

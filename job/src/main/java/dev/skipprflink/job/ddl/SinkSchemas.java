@@ -21,7 +21,7 @@ public record SinkSchemas(Pipeline pipeline, Log log) {
 
   /** Makes each table follow what the log says, which a crash may have left undone. */
   public void follow() {
-    List<String> altered = tables(schema -> schema.alterations().touchColumns());
+    List<String> altered = tables(schema -> schema.revision() > 0 && !schema.wasForgotten());
     Parallel.forEach(
         altered,
         table -> {
@@ -34,7 +34,7 @@ public record SinkSchemas(Pipeline pipeline, Log log) {
 
   /**
    * A table that outlived its saved schema keeps its columns, whose types cannot change. So the new
-   * schema starts from those.
+   * schema starts from those, and from what ALTER TABLE made of them.
    */
   public void recall() {
     Parallel.map(tables(TableSchema::wasForgotten), this::stored)
@@ -73,10 +73,7 @@ public record SinkSchemas(Pipeline pipeline, Log log) {
   }
 
   private static TableSchema recalled(TableSchema forgotten, TableSchema theirs) {
-    return new TableSchema(
-        theirs.columns(),
-        Math.max(forgotten.lastId(), theirs.lastId()),
-        theirs.alterations().namesOnly(Math.max(forgotten.revision(), theirs.revision() + 1)));
+    return theirs.with(theirs.columns(), Math.max(forgotten.lastId(), theirs.lastId()));
   }
 
   private List<String> tables(Predicate<TableSchema> wanted) {

@@ -4,11 +4,8 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.log.Change;
 import dev.skipprflink.job.log.Log;
-import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.job.log.Management;
-import dev.skipprflink.job.log.Migration;
 import dev.skipprflink.job.schema.Schemas;
-import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,20 +28,17 @@ public final class TableAlterations {
     this.sink = new SinkSchemas(pipeline, log);
   }
 
-  /** Oldest first. */
-  public List<Migration> journal() {
-    return log.state().migrations();
+  public MigrationJournal journal() {
+    return new MigrationJournal(log.schemas());
   }
 
   /** False if it had taken effect before. Either way, the destination has then followed. */
   public boolean apply(Batch batch) {
     plan = null;
     boolean applied = new Management(log).alter(unused -> decide(batch));
-    if (applied) {
-      plan.notes().forEach(note -> LOG.warn("{}", note));
-      if (log.state().isWriting()) {
-        Managed.awaitJobs();
-      }
+    plan.notes().forEach(note -> LOG.warn("{}", note));
+    if (applied && log.state().isWriting()) {
+      Managed.awaitJobs();
     }
     finish();
     return applied;
@@ -67,47 +61,13 @@ public final class TableAlterations {
    * Planning asks the destination, and reads the log on. So a plan serves until the schemas change.
    */
   private Optional<Change.Altered> decide(Batch batch) {
-    while (true) {
-      LogState state = log.state();
-      boolean journalled = isJournalled(batch, state);
-      if (batch.kind() == (journalled ? Batch.Kind.UP : Batch.Kind.DOWN)) {
-        return Optional.empty();
-      }
-      if (plan != null && plan.basis().equals(state.schemas())) {
-        break;
-      }
-      plan = new BatchPlan(pipeline, log, batch, journalled && batch.kind() == Batch.Kind.QUERY);
+    while (plan == null || !plan.basis().equals(log.schemas())) {
+      plan = new BatchPlan(pipeline, log, batch);
       // Once a column has another name, only a link can lead to its field.
       plan.toLink().forEach(sink::prepare);
     }
-    if (batch.kind() == Batch.Kind.QUERY && plan.changed().equals(Schemas.NONE)) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        new Change.Altered(
-            plan.changed(),
-            new Migration(batch.id(), batch.checksum(), plan.tables(), System.currentTimeMillis()),
-            batch.kind() == Batch.Kind.DOWN));
-  }
-
-  private static boolean isJournalled(Batch batch, LogState state) {
-    Optional<Migration> row =
-        state.migrations().stream().filter(each -> each.id().equals(batch.id())).findFirst();
-    row.ifPresent(found -> checkUnchanged(found, batch.checksum()));
-    return row.isPresent();
-  }
-
-  /** Refuses a file that says something else than when it was applied. */
-  public static void checkUnchanged(Migration applied, String checksum) {
-    if (!applied.checksum().equals(checksum)) {
-      throw new SkipprException(
-          "The migration '"
-              + applied.id()
-              + "' was applied with other statements: its checksum was "
-              + applied.checksum()
-              + ", and is now "
-              + checksum
-              + ". Put the file back as it was, and write the change as a new one.");
-    }
+    return Optional.of(plan.changed())
+        .filter(changed -> !changed.equals(Schemas.NONE))
+        .map(Change.Altered::new);
   }
 }

@@ -19,7 +19,7 @@ final class OpsInput {
    * For the records that use these siblings, by id. Of several for one field, text takes them all.
    */
   static TableSchema of(TableSchema read, Set<Integer> siblings) {
-    return new TableSchema(oneForEachField(read.columns(), siblings), read.lastId());
+    return read.with(oneForEachField(read.columns(), siblings));
   }
 
   private static List<Column> oneForEachField(List<Column> columns, Set<Integer> siblings) {

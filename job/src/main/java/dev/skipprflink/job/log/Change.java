@@ -80,7 +80,7 @@ public sealed interface Change {
   record SchemasChanged(Schemas changed) implements Change {
     @Override
     public int formatVersion() {
-      return versionFor(changed.tables().values());
+      return Math.max(versionFor(changed.tables().values()), versionFor(changed.inputs().values()));
     }
   }
 
@@ -153,12 +153,8 @@ public sealed interface Change {
     }
   }
 
-  /**
-   * A batch of ALTER TABLE statements. It drops the aggregates' totals, to be built again.
-   *
-   * @param reverts whether the migration leaves the journal, rather than joins it
-   */
-  record Altered(Schemas changed, Migration migration, boolean reverts) implements Ddl {}
+  /** A batch of ALTER TABLE statements. It drops the aggregates' totals, to be built again. */
+  record Altered(Schemas changed) implements Ddl {}
 
   /** DISABLE, which fences the writer, or ENABLE. */
   record Paused(Pause pause) implements Ddl {}
@@ -173,7 +169,7 @@ public sealed interface Change {
    */
   record TableDropped(Run run, String table, Marker marker) implements Ddl {}
 
-  /** A reset that also forgets all columns, the journal and any pause. */
+  /** A reset that also forgets all schemas, and any pause. */
   record PipelineDropped(Run run, Map<String, Marker> markers) implements Ddl {}
 
   private static int versionFor(Collection<TableSchema> schemas) {

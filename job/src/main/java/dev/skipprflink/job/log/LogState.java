@@ -25,7 +25,7 @@ public final class LogState {
   private final Map<String, Integer> heldSlices = new HashMap<>();
 
   private final Map<String, Totals.Sum> aggregates = new TreeMap<>();
-  private final List<Migration> migrations;
+
   private Pause pause;
   private Schemas schemas;
   private Counts counts;
@@ -59,7 +59,7 @@ public final class LogState {
     tables.forEach((name, table) -> tableSchemas.put(name, table.schema()));
     schemas = new Schemas(tableSchemas, summary.inputs(), summary.namespaces());
     counts = summary.counts();
-    migrations = new ArrayList<>(summary.migrations());
+
     pause = summary.pause();
     summary.totals().forEach(this::startAggregate);
   }
@@ -170,11 +170,6 @@ public final class LogState {
     return Math.max(resetEntry, table(table).droppedEntry());
   }
 
-  /** The journal, oldest first. */
-  public List<Migration> migrations() {
-    return List.copyOf(migrations);
-  }
-
   public boolean isDisabled() {
     return pause != null && pause.holds();
   }
@@ -269,7 +264,6 @@ public final class LogState {
         schemas.namespaces(),
         counts,
         aggregates.values().stream().map(Totals.Sum::totals).toList(),
-        migrations(),
         pause);
   }
 
@@ -363,10 +357,6 @@ public final class LogState {
     if (change instanceof Change.Altered altered) {
       changeSchemas(altered.changed());
       aggregates.clear();
-      migrations.removeIf(applied -> applied.id().equals(altered.migration().id()));
-      if (!altered.reverts()) {
-        migrations.add(altered.migration());
-      }
     } else if (change instanceof Change.Paused paused) {
       pause = paused.pause();
       if (pause.holds()) {
@@ -411,9 +401,6 @@ public final class LogState {
       inputs.put(name, TableSchema.EMPTY);
     }
     changeSchemas(new Schemas(forgotten, inputs, Map.of()));
-    migrations.removeIf(
-        applied ->
-            applied.tables().stream().allMatch(table -> schemas.table(table).wasForgotten()));
   }
 
   private void hold(List<Slice> slices) {

@@ -22,10 +22,9 @@ record Summary(
     Map<String, String> namespaces,
     Counts counts,
     List<Totals> totals,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Migration> migrations,
     @JsonInclude(JsonInclude.Include.NON_NULL) Pause pause) {
   Summary {
-    migrations = Objects.requireNonNullElse(migrations, List.of());
+
     inputs = Objects.requireNonNullElse(inputs, Map.of());
     namespaces = Objects.requireNonNullElse(namespaces, Map.of());
     counts = Objects.requireNonNullElse(counts, Counts.NONE);
@@ -47,7 +46,6 @@ record Summary(
           Map.of(),
           Map.of(),
           Counts.NONE,
-          List.of(),
           List.of(),
           null);
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What ALTER TABLE has done to a table, as far as later records and its destination must know. The
@@ -19,11 +20,17 @@ import java.util.stream.Collectors;
  * @param revision grows with each change, so that a destination never follows an older one
  * @param renamed by the id of the column, which may have been removed since
  * @param widened the ids of the columns that go on taking the narrower values of ops
+ * @param journal oldest first
  */
 public record Alterations(
-    int revision, Map<Integer, Renamed> renamed, List<Removed> removed, List<Integer> widened)
+    int revision,
+    Map<Integer, Renamed> renamed,
+    List<Removed> removed,
+    List<Integer> widened,
+    List<Migration> journal)
     implements Serializable {
-  public static final Alterations NONE = new Alterations(0, Map.of(), List.of(), List.of());
+  public static final Alterations NONE =
+      new Alterations(0, Map.of(), List.of(), List.of(), List.of());
 
   /** In place of a record's id: the row itself. */
   public static final int ROW = 0;
@@ -55,6 +62,7 @@ public record Alterations(
     renamed = Collections.unmodifiableMap(new TreeMap<>(renamed));
     removed = List.copyOf(removed);
     widened = List.copyOf(widened);
+    journal = List.copyOf(journal);
   }
 
   /** Whether any record is read in another way for them. */
@@ -62,9 +70,46 @@ public record Alterations(
     return !renamed.isEmpty() || !removed.isEmpty() || !widened.isEmpty();
   }
 
-  /** Only the names: a removed column may come back. */
-  public Alterations namesOnly(int newRevision) {
-    return new Alterations(newRevision, renamed, List.of(), widened);
+  public Alterations revised(int newRevision) {
+    return new Alterations(newRevision, renamed, removed, widened, journal);
+  }
+
+  /** With this row in place of any of its id, or with none if it is {@code undone}. */
+  public Alterations journalling(Migration row, boolean undone) {
+    List<Migration> rows = new ArrayList<>(journal);
+    rows.removeIf(each -> each.id().equals(row.id()));
+    if (!undone) {
+      rows.add(row);
+    }
+    return new Alterations(revision, renamed, removed, widened, rows);
+  }
+
+  /** With one more name for the column, which the ops give as {@code output}. */
+  Alterations naming(Column column, String name, String output) {
+    List<String> names = new ArrayList<>(namesOf(column));
+    if (names.isEmpty() || !names.get(names.size() - 1).equals(column.name())) {
+      names.add(column.name());
+    }
+    names.add(name);
+    Map<Integer, Renamed> all = new HashMap<>(renamed);
+    all.put(column.id(), new Renamed(revision, names, output));
+    return new Alterations(revision, all, removed, widened, journal);
+  }
+
+  /** What was merged into the column follows it. */
+  Alterations removing(Removed column) {
+    List<Removed> all = new ArrayList<>();
+    for (Removed each : removed) {
+      boolean follows = each.into() == column.column().id();
+      all.add(follows ? new Removed(each.record(), each.column(), column.into()) : each);
+    }
+    all.add(column);
+    return new Alterations(revision, renamed, all, widened, journal);
+  }
+
+  Alterations widening(Column column) {
+    List<Integer> all = Stream.concat(widened.stream(), Stream.of(column.id())).distinct().toList();
+    return new Alterations(revision, renamed, removed, all, journal);
   }
 
   /** The name under which the ops give this column's values. */

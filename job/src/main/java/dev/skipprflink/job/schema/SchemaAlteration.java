@@ -3,12 +3,9 @@ package dev.skipprflink.job.schema;
 import dev.skipprflink.config.Nearest;
 import dev.skipprflink.config.SkipprException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
@@ -79,7 +76,12 @@ public final class SchemaAlteration {
   /** Whether the action asks for a type that the column has been widened from. */
   public boolean narrows(Alteration action) {
     return action instanceof Alteration.Widen widen
-        && widen.to().promotesTo(find(widen.column()).column().type());
+        && widen.to().promotesTo(find(widen.column()).column().leaf().type());
+  }
+
+  /** Whether the column that the action names is there. */
+  public boolean finds(Alteration action) {
+    return !ColumnPath.matching(schema, action.column()).isEmpty();
   }
 
   private boolean wasRenamed(Alteration.Rename rename) {
@@ -119,17 +121,8 @@ public final class SchemaAlteration {
               + path
               + "' there, use MERGE COLUMN");
     }
-    Alterations before = schema.alterations();
-    List<String> names = new ArrayList<>(before.namesOf(column));
-    if (names.isEmpty() || !last(names).equals(column.name())) {
-      names.add(column.name());
-    }
-    names.add(name);
-    Map<Integer, Alterations.Renamed> renamed = new HashMap<>(before.renamed());
-    renamed.put(
-        column.id(),
-        new Alterations.Renamed(revision, names, hasOps ? before.outputName(column) : name));
-    save(columns, new Alterations(revision, renamed, before.removed(), before.widened()));
+    String output = hasOps ? schema.alterations().outputName(column) : name;
+    save(columns, revised().naming(column, name, output));
     noteIfKeyIsTaken(path, name);
   }
 
@@ -253,6 +246,18 @@ public final class SchemaAlteration {
                         + "' still has the column '"
                         + heir.name()
                         + "', which takes its values from now on."));
+    fields.stream()
+        .filter(field -> field.source().equals(path.column().source()))
+        .findFirst()
+        .filter(first -> !first.equals(path.column()))
+        .ifPresent(
+            first ->
+                notes.add(
+                    "Values of '"
+                        + first.name()
+                        + "' that would have gone to its sibling '"
+                        + path
+                        + "' are left out from now on."));
     remove(path, fields, Alterations.NOWHERE);
   }
 
@@ -273,29 +278,21 @@ public final class SchemaAlteration {
       throw refusal("'" + path + "' is part of the key, by which changes find their rows");
     }
     checkNotInAMapEntry(path);
-    Alterations before = schema.alterations();
-    List<Alterations.Removed> removed = new ArrayList<>();
-    for (Alterations.Removed each : before.removed()) {
-      removed.add(
-          each.into() == column.id()
-              ? new Alterations.Removed(each.record(), each.column(), into)
-              : each);
-    }
-    removed.add(new Alterations.Removed(path.record(), column, into));
     save(
         path.replaceNeighbours(
             schema, fields.stream().filter(field -> field.id() != column.id()).toList()),
-        new Alterations(revision, before.renamed(), removed, before.widened()));
+        revised().removing(new Alterations.Removed(path.record(), column, into)));
   }
 
+  /** Of an array, it widens the elements. */
   private void widen(ColumnPath path, ColumnType to) {
-    ColumnType from = path.column().type();
+    Column leaf = path.column().leaf();
     // Times of every precision are held in microseconds.
-    if (from.equals(to)
-        || (from.equals(ColumnType.TIMESTAMPTZ) && to.equals(ColumnType.TIMESTAMP))) {
+    if (leaf.type().equals(to)
+        || (leaf.type().equals(ColumnType.TIMESTAMPTZ) && to.equals(ColumnType.TIMESTAMP))) {
       return;
     }
-    if (!from.promotesTo(to)) {
+    if (!leaf.type().promotesTo(to)) {
       throw refusal(
           "cannot promote "
               + path.column().describeType()
@@ -305,12 +302,15 @@ public final class SchemaAlteration {
               + path
               + "'. A column can go from int to long, from float to double, or to a decimal with more digits and the same scale");
     }
-    Alterations before = schema.alterations();
-    Set<Integer> widened = new TreeSet<>(before.widened());
-    widened.add(path.column().id());
     save(
-        path.replaceNeighbours(schema, path.withColumn(schema, old -> old.withType(to))),
-        new Alterations(revision, before.renamed(), before.removed(), List.copyOf(widened)));
+        path.replaceNeighbours(schema, path.withColumn(schema, old -> withLeafType(old, to))),
+        revised().widening(leaf));
+  }
+
+  private static Column withLeafType(Column column, ColumnType type) {
+    return column.kind() == ColumnType.Kind.ARRAY
+        ? column.withChildren(List.of(withLeafType(column.element(), type)))
+        : column.withType(type);
   }
 
   private void checkNotInAMapEntry(ColumnPath path) {
@@ -345,6 +345,10 @@ public final class SchemaAlteration {
             .map(path -> "Did you mean '" + path + "'? ")
             .orElse("")
         + "DESCRIBE lists the columns";
+  }
+
+  private Alterations revised() {
+    return schema.alterations().revised(revision);
   }
 
   private void save(List<Column> columns, Alterations alterations) {

@@ -52,6 +52,10 @@ public record TableSchema(
     return with(others, lastId);
   }
 
+  public TableSchema with(Alterations others) {
+    return new TableSchema(columns, lastId, others);
+  }
+
   /** See {@link Alterations#revision}. */
   public int revision() {
     return alterations.revision();
@@ -59,7 +63,7 @@ public record TableSchema(
 
   /** What a DROP leaves: no columns, and no id or revision that could be given twice. */
   public TableSchema forgotten() {
-    return new TableSchema(List.of(), lastId, Alterations.NONE.namesOnly(revision() + 1));
+    return new TableSchema(List.of(), lastId, Alterations.NONE.revised(revision() + 1));
   }
 
   public boolean wasForgotten() {

@@ -78,9 +78,10 @@ class AlteredTablesTest {
                 "{`hub`:`a`,`depot`:`a`}",
                 "{`hub`:null,`depot`:`b`}",
                 "{`depot`:`c`,`hub`:null}",
-                "{`hub`:`d`,`depot`:`e`}");
+                "{`hub`:`d`,`depot`:`e`}",
+                "{`hub`:5,`depot`:`5`}");
 
-    assertThat(load.rowTexts()).containsExactly("{depot=a}", "{depot=b}", "{depot=c}");
+    assertThat(load.rowTexts()).containsExactly("{depot=a}", "{depot=b}", "{depot=c}", "{depot=5}");
     assertThat(load.deadletterColumn("failure_code")).containsExactly("DUPLICATE_FIELD");
   }
 
@@ -179,6 +180,15 @@ class AlteredTablesTest {
     assertThatThrownBy(() -> alter(withSibling(), actions.split(";", -1)))
         .isInstanceOf(SkipprException.class)
         .hasMessageContainingAll("Cannot alter p.t", message, "Nothing was changed");
+  }
+
+  @Test
+  void theElementsOfAnArrayAreWidened() {
+    Load load =
+        new Load(new MemoryRegistry())
+            .send(Load.typed("id:int", "ns:[int]"), Effect.Kind.CHANGE, "i", "{`id`:1}");
+
+    assertThat(Load.describe(alter(load.schema(), "widen ns long"))).isEqualTo("id:int, ns:[long]");
   }
 
   @Test

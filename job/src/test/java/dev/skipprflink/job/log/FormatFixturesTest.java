@@ -21,6 +21,7 @@ import dev.skipprflink.job.schema.Adopted;
 import dev.skipprflink.job.schema.Alterations;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.Effect;
+import dev.skipprflink.job.schema.Migration;
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.job.segment.SliceReader;
 import java.nio.file.Files;
@@ -266,8 +267,8 @@ class FormatFixturesTest {
     assertThat(schema.alterations().otherKeys(Alterations.ROW, schema.columns()))
         .isEqualTo(Map.of("depot", 2, "site", 2, "pin", Alterations.NOWHERE));
     assertThat(schema.alterations().widened()).containsExactly(1);
-    assertThat(state.migrations())
-        .containsExactly(new Migration("1_depot", "abc", List.of("t"), 1930816800000L));
+    assertThat(schema.alterations().journal())
+        .containsExactly(new Migration("1_depot", "abc", 1930816800000L));
     assertThat(List.of("old", "bare", "gone"))
         .map(log::schema)
         .allMatch(each -> each.wasForgotten() && each.lastId() == 4);

@@ -8,6 +8,7 @@ import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.ddl.Drops;
 import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.sql.QueryResult;
 import dev.skipprflink.sql.dialect.TableName;
@@ -36,7 +37,9 @@ record LakeDrops(Pipelines pipelines) {
     }
 
     boolean exists() {
-      return Log.open(pipeline.log()).state().tableNames().contains(table)
+      LogState state = Log.open(pipeline.log()).state();
+      return state.tableNames().contains(table)
+          || (table.equals(pipeline.deadletterTable()) && !state.isBlank())
           || sink().flatMap(sink -> sink.schema(table)).isPresent();
     }
 

@@ -3,11 +3,12 @@ package dev.skipprflink.sql.ddl;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.ddl.Batch;
+import dev.skipprflink.job.ddl.MigrationJournal;
 import dev.skipprflink.job.ddl.TableAlterations;
 import dev.skipprflink.job.io.DurableFiles;
 import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.log.Log;
-import dev.skipprflink.job.log.Migration;
+import dev.skipprflink.job.schema.Migration;
 import dev.skipprflink.sql.dialect.Statement;
 import dev.skipprflink.sql.table.Pipelines;
 import java.io.IOException;
@@ -82,7 +83,7 @@ public final class Migrations {
     TableAlterations tables = new TableAlterations(pipeline);
     tables.finish();
     Optional<Migration> last =
-        tables.journal().stream()
+        tables.journal().rows().stream()
             .filter(row -> !row.cameFromAQuery())
             .reduce((older, newer) -> newer);
     if (last.isEmpty()) {
@@ -115,16 +116,10 @@ public final class Migrations {
   }
 
   private List<MigrationFile> pendingFiles(Pipeline pipeline) {
-    List<MigrationFile> pending = new ArrayList<>(filesOf(pipeline));
-    for (Migration row : Log.open(pipeline.log()).state().migrations()) {
-      for (MigrationFile file : List.copyOf(pending)) {
-        if (file.id().equals(row.id())) {
-          TableAlterations.checkUnchanged(row, batch(Batch.Kind.UP, file, pipeline).checksum());
-          pending.remove(file);
-        }
-      }
-    }
-    return pending;
+    MigrationJournal journal = new MigrationJournal(Log.open(pipeline.log()).schemas());
+    return filesOf(pipeline).stream()
+        .filter(file -> journal.isPending(batch(Batch.Kind.UP, file, pipeline)))
+        .toList();
   }
 
   private static boolean run(TableAlterations tables, MigrationFile file, Batch batch) {

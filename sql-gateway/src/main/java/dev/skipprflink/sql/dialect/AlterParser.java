@@ -75,7 +75,20 @@ final class AlterParser {
     return steps;
   }
 
+  /** The type of an array's elements stands for the array's. */
   private ColumnType type() {
+    int arrays = 0;
+    for (; accept("ARRAY"); arrays++) {
+      expect("<");
+    }
+    ColumnType type = scalarType();
+    for (; arrays > 0; arrays--) {
+      expect(">");
+    }
+    return type;
+  }
+
+  private ColumnType scalarType() {
     ColumnType type =
         TypeAliases.type(Token.at(tokens, at).syntax())
             .orElseThrow(() -> expected("a type, such as BIGINT or DOUBLE"));

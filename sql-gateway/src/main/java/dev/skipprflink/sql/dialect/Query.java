@@ -23,6 +23,7 @@ public final class Query {
 
   Query(String sql, List<Token> tokens) {
     this.sql = sql;
+    RowLimits.check(sql, tokens);
     this.tokens = Spellings.asFlink(tokens);
   }
 

@@ -78,7 +78,7 @@ public enum StatementForm {
       "DROP DATABASE raw"),
   DROP_PIPELINE(
       "DROP PIPELINE <pipeline>",
-      "Forgets the log's rows, the source positions, the schemas and the migrations. The sink keeps its tables.",
+      "Forgets the log's rows, the source positions and the schemas. The sink keeps its tables.",
       "DROP PIPELINE parcels");
 
   private final String syntax;

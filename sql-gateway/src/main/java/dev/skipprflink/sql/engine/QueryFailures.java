@@ -102,6 +102,12 @@ final class QueryFailures {
     if (line.startsWith("SingleValueAggFunction")) {
       return "A subquery that stands for one value returned more than one row";
     }
+    if (line.startsWith("Not support limitEnd")) {
+      return "An OFFSET needs a LIMIT here. Add one, such as LIMIT 1000000";
+    }
+    if (line.contains("not-null-enforcer")) {
+      return "A value does not fit its type, as when a DECIMAL overflows 38 digits. Cast to DOUBLE first";
+    }
     if (line.contains("doesn't support consuming")) {
       return StreamQuery.ROW_BY_ROW;
     }

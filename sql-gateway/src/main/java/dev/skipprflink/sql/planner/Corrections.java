@@ -56,6 +56,7 @@ public final class Corrections {
     steps.addBefore(
         next, "total_order", (plan, context) -> plan.accept(new TotalOrder(plan.getCluster())));
     steps.addBefore(next, "binary_searches", (plan, context) -> plan.accept(new BinarySearches()));
+    steps.addLast("stoppable_joins", (plan, context) -> plan.accept(new StoppableJoins()));
     steps.addFirst("plain_comparisons", (plan, context) -> plan.accept(new PlainComparisons()));
     return steps;
   }

@@ -105,6 +105,15 @@ final class PlainComparisons extends RelHomogeneousShuttle {
           && SqlTypeUtil.isDatetime(other.getType())) {
         return cast(side, other.getType());
       }
+      if (side instanceof RexLiteral
+          && type.getSqlTypeName() == SqlTypeName.CHAR
+          && other.getType().getSqlTypeName() == SqlTypeName.VARCHAR) {
+        // As CHAR, it would lose its trailing spaces.
+        RelDataType text =
+            builder.getTypeFactory().createSqlType(SqlTypeName.VARCHAR, Integer.MAX_VALUE);
+        return builder.makeCast(
+            builder.getTypeFactory().createTypeWithNullability(text, type.isNullable()), side);
+      }
       if (type.getSqlTypeName() == SqlTypeName.TIMESTAMP
           && other.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE
           && side instanceof RexLiteral

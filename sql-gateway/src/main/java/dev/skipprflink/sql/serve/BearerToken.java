@@ -22,7 +22,8 @@ public final class BearerToken {
 
   /** Space around the value is dropped, since one that came from a file ends in a line break. */
   public static BearerToken from(Environment environment, String variable) {
-    if (!variable.matches("[A-Za-z_]\\w*")) {
+    if (!variable.matches("[A-Za-z_]\\w*")
+        || (variable.matches("\\p{Alnum}{20,}") && environment.get(variable).isEmpty())) {
       // It may be the token itself, so it is not repeated.
       throw new SkipprException(
           "--token-env takes the name of a variable, which must be set to a non-empty bearer token.");

@@ -1,8 +1,9 @@
 package dev.skipprflink.submitter.cli;
 
 import dev.skipprflink.job.connector.Pipeline;
+import dev.skipprflink.job.ddl.MigrationJournal;
 import dev.skipprflink.job.log.Log;
-import dev.skipprflink.job.log.Migration;
+import dev.skipprflink.job.schema.Migration;
 import dev.skipprflink.sql.ddl.Migrations;
 import dev.skipprflink.sql.table.Pipelines;
 import dev.skipprflink.submitter.output.Terminal;
@@ -89,7 +90,7 @@ final class MigrateCommand implements Action {
 
   private static void list(Migrations files, Pipeline pipeline, Terminal terminal) {
     List<String> lines = new ArrayList<>();
-    for (Migration row : Log.open(pipeline.log()).state().migrations()) {
+    for (Migration row : new MigrationJournal(Log.open(pipeline.log()).schemas()).rows()) {
       lines.add(
           "applied "
               + row.id()

@@ -128,6 +128,8 @@ final class QueryCommand implements Action {
       mistake = "--watch shows tables. Leave out --format, --out, --warmup and --repeat.";
     } else if (sql.isEmpty() && (runsAgain() || out.isPresent())) {
       mistake = "--watch, --warmup, --repeat and --out need a statement. Pass it with --sql.";
+    } else if (out.equals(Optional.of(Path.of("-")))) {
+      mistake = "--out takes a file. For standard output, leave it out.";
     } else if (exports && exportFormat().isEmpty()) {
       mistake =
           "The name "

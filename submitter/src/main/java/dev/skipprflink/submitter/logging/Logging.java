@@ -33,8 +33,10 @@ public final class Logging extends AppenderBase<ILoggingEvent> implements AutoCl
   private static final String OURS = "dev.skipprflink";
 
   /** At finer levels these print requests and replies, with the tokens and keys in them. */
-  private static final List<String> HTTP_CLIENTS =
+  private static final List<String> HTTP_LIBRARIES =
       List.of(
+          "io.grpc",
+          "io.netty",
           "org.apache.hc",
           "org.apache.iceberg.shaded.org.apache.hc",
           "software.amazon.awssdk.auth",
@@ -79,7 +81,7 @@ public final class Logging extends AppenderBase<ILoggingEvent> implements AutoCl
     context.getLogger(OURS).setLevel(finer(Level.INFO, requested.map(LogLevel::ours)));
     // Flink warns at every start that its dashboard, which is not served, has no log file to show.
     context.getLogger("org.apache.flink.runtime.webmonitor.WebMonitorUtils").setLevel(Level.ERROR);
-    HTTP_CLIENTS.forEach(name -> context.getLogger(name).setLevel(Level.WARN));
+    HTTP_LIBRARIES.forEach(name -> context.getLogger(name).setLevel(Level.WARN));
     SOURCE_CLIENTS.forEach(name -> context.getLogger(name).setLevel(Level.WARN));
     // Database drivers log through the JDK, which would print straight to standard error.
     SLF4JBridgeHandler.removeHandlersForRootLogger();

@@ -89,7 +89,9 @@ class AlterTableIT extends Altering {
     assertThat(sql("ALTER TABLE parcels RENAME COLUMN b TO a").err())
         .contains("The key 'a' stays with the column that had it");
 
-    assertThat(sql("alter table PARCELS drop column A;").quietly()).contains("already applied");
+    Outcome repeated = sql("alter table PARCELS drop column A;");
+    assertThat(repeated.out()).contains("already applied");
+    assertThat(repeated.err()).contains("put it in a migration file");
     assertThat(sql("ALTER TABLE parcels RENAME COLUMN b TO a").quietly())
         .contains("already applied");
     assertThat(shown("parcels")).containsExactly("1,new");
@@ -148,11 +150,13 @@ class AlterTableIT extends Altering {
     assertThat(
             sync(
                 "{'id':2,'hub':'Hull','small':2,'to':{'a':3,'b':4},'pin':'y'}",
-                "{'id':3,'hub':'Bath'}"))
+                "{'id':3,'hub':'Bath'}",
+                "{'twice':4,'depot':'Ely','to':{'b':5}}"))
         .isEmpty();
 
     assertThat(header()).containsExactly("twice", "depot", "small", "to", "x");
-    assertThat(shown("parcels")).containsExactly("1,York,1,{a:2},2", "2,Hull,2,{a:4},4");
+    assertThat(shown("parcels"))
+        .containsExactly("1,York,1,{a:2},2", "2,Hull,2,{a:4},4", "4,Ely,null,{a:5},8");
   }
 
   @Test
@@ -203,9 +207,10 @@ class AlterTableIT extends Altering {
         .set(
             "skippr.alterations.default/parcels",
             """
-        {"version":1,"crc32c":"a68e30bb","content":{"revision":1,"renamed":{"2":{"revision":1,"names":["hub","depot"],"output":"depot"}},\
+        {"version":1,"crc32c":"5bb6f9bf","content":{"revision":1,"renamed":{"2":{"revision":1,"names":["hub","depot"],"output":"depot"}},\
         "removed":[{"record":0,"column":{"id":3,"name":"site","source":"site","type":"string"},"into":2},\
-        {"record":0,"column":{"id":4,"name":"pin","source":"pin","type":"long"},"into":0}],"widened":[1]}}""")
+        {"record":0,"column":{"id":4,"name":"pin","source":"pin","type":"long"},"into":0}],"widened":[1],\
+        "journal":[{"id":"1_depot","checksum":"abc","timeMillis":1930816800000}]}}""")
         .commit();
     Files.move(directory.resolve("data"), directory.resolve("lost"));
     sql("RESET PIPELINE parcels").quietly();
@@ -213,6 +218,8 @@ class AlterTableIT extends Altering {
     sync("{'id':2,'site':'Hull','pin':2}");
 
     assertThat(shown("parcels")).containsExactlyInAnyOrder("1,York", "1,York", "2,Hull");
+    assertThat(console.run("migrate --journal").quietly())
+        .isEqualTo("parcels: applied 1_depot at 2031-03-09T10:00:00Z\n");
   }
 
   @Test

@@ -61,12 +61,15 @@ class DropIT extends Altering {
 
     sql("DROP SCHEMA parcels.parcels").quietly();
     assertThat(savedNamespaces()).isEqualTo("[]");
+    assertThat(refused("ALTER TABLE parcels DROP COLUMN kg"))
+        .contains("was dropped. Run skipprd sync");
     assertThat(shown("parcels")).containsExactly("1,0.5,York");
     sync("{'id':2,'kg':3,'hub':'Hull','pin':2}");
 
-    assertThat(header()).containsExactly("id", "kg", "depot", "pin");
+    assertThat(sql("ALTER TABLE parcels DROP COLUMN pin").quietly()).contains("already applied");
+    assertThat(header()).containsExactly("id", "kg", "depot");
     assertThat(lake().rows())
-        .containsExactlyInAnyOrder("Record(1, 0.5, York, null)", "Record(2, 3.0, Hull, 2)");
+        .containsExactlyInAnyOrder("Record(1, 0.5, York)", "Record(2, 3.0, Hull)");
   }
 
   @Test
@@ -127,6 +130,8 @@ class DropIT extends Altering {
         ADOPTING.replaceFirst("  parcels: .*", "  parcels: " + keys + "\n  letters: " + keys));
     sync("{'id':2,'note':'a'}");
 
+    assertThat(sql("ALTER TABLE letters.a RENAME COLUMN id TO no").err())
+        .contains("Another pipeline has filled");
     assertThat(select("DROP TABLE letters.a"))
         .containsExactly("letters,a,dropped", "parcels,a,dropped");
     assertThat(Path.of(file)).exists();

@@ -73,6 +73,29 @@ class MigrateIT extends Altering {
   }
 
   @Test
+  void aMigrationLastsAsLongAsTheTableThatHadIt() throws IOException {
+    withKeys("transform: {namespace_fields: k}");
+    String[] records = {"{'k':'e','a':1,'b':2}", "{'k':'f','a':1,'b':2}"};
+    sync(records);
+    String swap =
+        "ALTER TABLE parcels.T RENAME COLUMN a TO x; ALTER TABLE parcels.T RENAME COLUMN b TO a; ALTER TABLE parcels.T RENAME COLUMN x TO b;";
+    write("migrations/1.sql", swap.replace(".T", ".e") + swap.replace(".T", ".f"));
+    assertThat(console.run("migrate").err()).contains("The column 'a' is filled from the key 'b'");
+
+    sql("DROP TABLE parcels.f").quietly();
+    assertThat(console.run("migrate").quietly()).contains("nothing is pending");
+    sql("DROP SCHEMA parcels").quietly();
+    sync(records);
+    assertThat(console.run("migrate").out()).contains("applied 1");
+
+    assertThat(select("SELECT a FROM parcels.e UNION ALL SELECT a FROM parcels.f"))
+        .containsOnly("2")
+        .hasSize(3);
+    assertThat(sql("ALTER TABLE parcels.e RENAME COLUMN k TO kind").err())
+        .contains("namespace_fields goes on reading the key 'k'");
+  }
+
+  @Test
   void aWideningIsUndoneInTheJournalAlone() throws IOException {
     console
         .run(

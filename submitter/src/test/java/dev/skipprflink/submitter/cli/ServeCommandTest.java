@@ -28,6 +28,7 @@ class ServeCommandTest extends InFolder {
           --token-env UNSET                       | UNSET must be set to a non-empty bearer token
           --token-env BLANK                       | BLANK must be set to a non-empty bearer token
           --token-env ACCENTED                    | printable ASCII
+          --token-env c751e5a3e5c751e5a3e5c751     | takes the name of a variable
           --token-env open-sesame-51c7            | takes the name of a variable
           --rest-bind 0.0.0.0:0                   | --rest-bind 0.0.0.0:0 is not loopback, so it requires --tls-cert and --tls-key
           --flight-bind [::]:0                    | --flight-bind [::]:0 is not loopback, so it requires --tls-cert and --tls-key

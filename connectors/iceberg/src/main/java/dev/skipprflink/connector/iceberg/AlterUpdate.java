@@ -12,12 +12,16 @@ import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Renames and drops a table's fields as ALTER TABLE has done to our columns. The table remembers
  * what it has followed, so that an older schema, which a running delivery may hold, undoes nothing.
  */
 record AlterUpdate(PipelineProperties properties, String description) {
+  private static final Logger LOG = LoggerFactory.getLogger(AlterUpdate.class);
+
   /** Does nothing unless our schema has a newer revision than the table. */
   void apply(Transaction transaction, TableSchema ours) {
     LakeTable pending = new LakeTable(transaction.table(), properties, description);
@@ -37,7 +41,7 @@ record AlterUpdate(PipelineProperties properties, String description) {
     // Columns that have had no delivery yet are found by the names that they had.
     PendingAlterations pending = found.links(after, found.links(before).links()).pending();
     for (int field : pending.dropped()) {
-      checkUnused(table, field);
+      checkUnused(table, found.storedLayout(), field);
     }
     if (!pending.refusedNames().isEmpty()) {
       throw refusal(
@@ -64,6 +68,11 @@ record AlterUpdate(PipelineProperties properties, String description) {
     } catch (IllegalArgumentException | ValidationException e) {
       throw refusal(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
     }
+    if (PipelineProperties.markers(table.properties()) > (found.marker().isPresent() ? 1 : 0)) {
+      LOG.warn(
+          "Another pipeline has filled {} too. It keeps its own names, and adds a dropped column again, until it is altered in the same way.",
+          description);
+    }
   }
 
   private static void update(Transaction transaction, PendingAlterations pending) {
@@ -79,7 +88,7 @@ record AlterUpdate(PipelineProperties properties, String description) {
     update.commit();
   }
 
-  private void checkUnused(Table table, int field) {
+  private void checkUnused(Table table, StoredLayout layout, int field) {
     Schema schema = table.schema();
     Set<Integer> fields = TypeUtil.indexById(Types.StructType.of(schema.findField(field))).keySet();
     String name = schema.findColumnName(field);
@@ -89,6 +98,15 @@ record AlterUpdate(PipelineProperties properties, String description) {
             "it is, or was, partitioned by '"
                 + name
                 + "', and engines need that column to read its files");
+      }
+    }
+    for (StoredLayout.Derived derived : layout.derived()) {
+      if (fields.contains(derived.of())
+          && table.spec().fields().stream().anyMatch(each -> each.sourceId() == derived.field())) {
+        throw refusal(
+            "it is partitioned by the values of '"
+                + name
+                + "'. Take the column out of batch_partition_fields, and deliver a row first");
       }
     }
     if (table.sortOrder().fields().stream().anyMatch(each -> fields.contains(each.sourceId()))) {

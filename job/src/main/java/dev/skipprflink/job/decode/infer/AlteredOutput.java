@@ -48,7 +48,7 @@ final class AlteredOutput {
                         && (alike.contains(i) || isFree(column));
                   }
                   return alike.contains(i)
-                      ? alterations.widened().contains(column.id())
+                      ? alterations.widened().contains(column.leaf().id())
                       : alterations.namesOf(column).contains(field.name()) && isFree(column);
                 })
             .findFirst();
@@ -90,6 +90,6 @@ final class AlteredOutput {
   }
 
   private static boolean holds(Column column, Column field) {
-    return SchemaMerge.haveOneShape(column, field) || field.type().promotesTo(column.type());
+    return column.holds(field) && column.form() == field.form();
   }
 }

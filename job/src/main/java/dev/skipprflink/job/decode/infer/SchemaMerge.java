@@ -165,7 +165,7 @@ public final class SchemaMerge {
     return exactTypes ? given.name() : given.source();
   }
 
-  static boolean haveOneShape(Column one, Column other) {
+  private static boolean haveOneShape(Column one, Column other) {
     return one.type().equals(other.type())
         && one.form() == other.form()
         && (one.kind() != ColumnType.Kind.ARRAY || haveOneShape(one.element(), other.element()));

@@ -76,15 +76,20 @@ public final class Redirects {
     Value earlier = moved.get(key);
     if (earlier == null || earlier instanceof Value.Null) {
       moved.put(key, value);
-    } else if (!(value instanceof Value.Null) && !earlier.equals(value)) {
+    } else if (!(value instanceof Value.Null) && !agree(earlier, value, taker)) {
       throw new Rejection(
           FailureCode.DUPLICATE_FIELD,
           "Field '"
               + Excerpts.of(given)
               + "' and an earlier one have different values, and both belong in the column for '"
               + Excerpts.of(taker.path())
-              + "' since ALTER TABLE");
+              + "' since ALTER TABLE. Have the source send only one of them");
     }
+  }
+
+  private static boolean agree(Value one, Value other, Slot slot) {
+    Optional<Cell> cell = Forms.convert(one, slot);
+    return one.equals(other) || (cell.isPresent() && cell.equals(Forms.convert(other, slot)));
   }
 
   private static Value inside(Value value, Slot slot) throws Rejection {
