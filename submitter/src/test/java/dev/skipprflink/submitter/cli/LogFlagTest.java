@@ -91,6 +91,8 @@ class LogFlagTest extends InFolder {
         LoggerFactory.getLogger(client).info("password = hush");
         LoggerFactory.getLogger(client).warn("The server is down");
       }
+      LoggerFactory.getLogger("io.grpc.netty.NettyServerHandler")
+          .debug("authorization: Bearer hush");
       java.util.logging.Logger.getLogger("org.postgresql.Driver").info("password = hush");
       java.util.logging.Logger.getLogger("org.postgresql.Driver").warning("The driver objects");
     }
