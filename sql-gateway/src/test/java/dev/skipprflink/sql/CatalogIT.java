@@ -17,9 +17,14 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -28,6 +33,8 @@ import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Table;
@@ -197,6 +204,59 @@ class CatalogIT {
     assertThat(read).isEqualTo(LongStream.range(0, 8000).boxed().toList());
     awaitNoPin(p);
     assertThat(p.reclaim().logFiles("segments")).isEmpty();
+  }
+
+  @Test
+  void aRestoredJobReadsTheRowsOfItsFirstStartOrFails() throws Exception {
+    TestPipeline p = new TestPipeline(root, "p");
+    p.ingest(IntStream.range(0, 20_000).mapToObj(n -> "{'n':" + n + "}").toArray(String[]::new));
+    p.ingest("{'n':20000}");
+    Noted.slow = true;
+    JobClient first = noting(p, Map.of());
+    assertThat(Noted.STARTED.await(2, TimeUnit.MINUTES)).isTrue();
+    String savepoint =
+        first
+            .stopWithSavepoint(false, p.temp().toUri().toString(), SavepointFormatType.CANONICAL)
+            .get();
+    awaitNoPin(p);
+    Noted.slow = false;
+    Map<String, String> restoring = Map.of("execution.state-recovery.path", savepoint);
+
+    p.ingest("{'n':-1}");
+    noting(p, restoring).getJobExecutionResult().get();
+    assertThat(List.copyOf(Noted.ROWS))
+        .isEqualTo(LongStream.rangeClosed(0, 20_000).boxed().toList());
+
+    awaitNoPin(p);
+    p.deliver().reclaim();
+    assertThatThrownBy(() -> noting(p, restoring).getJobExecutionResult().get())
+        .hasStackTraceContaining("the file is missing");
+  }
+
+  private JobClient noting(TestPipeline pipeline, Map<String, String> given) throws Exception {
+    Map<String, String> settings = new HashMap<>(given);
+    settings.put("parallelism.default", "1");
+    StreamTableEnvironment sql = session(settings, pipeline);
+    return sql.toDataStream(sql.from("p"))
+        .map(new Noted(), Types.LONG)
+        .getExecutionEnvironment()
+        .executeAsync();
+  }
+
+  private static final class Noted implements MapFunction<Row, Long> {
+    private static final long serialVersionUID = 1L;
+    static final Queue<Long> ROWS = new ConcurrentLinkedQueue<>();
+    static final CountDownLatch STARTED = new CountDownLatch(1);
+    static volatile boolean slow;
+
+    @Override
+    public Long map(Row row) throws InterruptedException {
+      Long n = row.getFieldAs("n");
+      ROWS.add(n);
+      STARTED.countDown();
+      Thread.sleep(slow ? 10 : 0);
+      return n;
+    }
   }
 
   /** Reads slowly until a checkpoint holds some of its rows, and then fails. */
