@@ -2,6 +2,7 @@ package dev.skipprflink.sql.catalog;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.sql.dialect.TableName;
+import dev.skipprflink.sql.engine.ReadOnlyCatalog;
 import dev.skipprflink.sql.engine.UnionTableSource;
 import dev.skipprflink.sql.scan.FlinkTypes;
 import dev.skipprflink.sql.table.Pipelines;
@@ -10,16 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogDatabase;
 import org.apache.flink.table.catalog.CatalogDatabaseImpl;
-import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.exceptions.DatabaseNotExistException;
 import org.apache.flink.table.catalog.exceptions.TableNotExistException;
-import org.apache.flink.table.catalog.stats.CatalogColumnStatistics;
-import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
@@ -88,25 +85,7 @@ public final class SkipprCatalog extends ReadOnlyCatalog {
   @Override
   public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
     PlannedTable table = find(path).orElseThrow(() -> new TableNotExistException(getName(), path));
-    Schema schema =
-        Schema.newBuilder().fromRowDataType(FlinkTypes.row(table.schema().columns())).build();
-    return CatalogTable.newBuilder().schema(schema).build();
-  }
-
-  @Override
-  public CatalogBaseTable getTable(ObjectPath path, long timestamp) {
-    throw new SkipprException(
-        "A query sees a table as it is now: FOR SYSTEM_TIME AS OF is not supported.");
-  }
-
-  @Override
-  public CatalogTableStatistics getTableStatistics(ObjectPath path) {
-    return CatalogTableStatistics.UNKNOWN;
-  }
-
-  @Override
-  public CatalogColumnStatistics getTableColumnStatistics(ObjectPath path) {
-    return CatalogColumnStatistics.UNKNOWN;
+    return tableOf(table.schema());
   }
 
   @Override

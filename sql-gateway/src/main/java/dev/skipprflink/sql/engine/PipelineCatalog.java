@@ -1,33 +1,26 @@
 package dev.skipprflink.sql.engine;
 
-import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.sql.dialect.TableName;
 import dev.skipprflink.sql.dialect.UsedColumns;
-import dev.skipprflink.sql.scan.FlinkTypes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.catalog.CatalogBaseTable;
-import org.apache.flink.table.catalog.CatalogTable;
-import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.exceptions.TableNotExistException;
-import org.apache.flink.table.catalog.stats.CatalogColumnStatistics;
-import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.Factory;
 
 /**
  * The catalog of one statement: a database is a pipeline, and a table is one of its namespaces as
- * the statement pinned it. The superclass answers for what there is none of, such as views.
+ * the statement pinned it.
  */
-final class PipelineCatalog extends GenericInMemoryCatalog {
+final class PipelineCatalog extends ReadOnlyCatalog {
   static final String NAME = "skippr";
 
   /** Flink wants a current database. Every table is named in full, so it stays empty. */
@@ -71,25 +64,7 @@ final class PipelineCatalog extends GenericInMemoryCatalog {
   @Override
   public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
     ScannedTable table = find(path).orElseThrow(() -> new TableNotExistException(NAME, path));
-    Schema schema =
-        Schema.newBuilder().fromRowDataType(FlinkTypes.row(schemaOf(table).columns())).build();
-    return CatalogTable.newBuilder().schema(schema).build();
-  }
-
-  @Override
-  public CatalogBaseTable getTable(ObjectPath path, long timestamp) {
-    throw new SkipprException(
-        "A query sees a table as it is now: FOR SYSTEM_TIME AS OF is not supported.");
-  }
-
-  @Override
-  public CatalogTableStatistics getTableStatistics(ObjectPath path) {
-    return CatalogTableStatistics.UNKNOWN;
-  }
-
-  @Override
-  public CatalogColumnStatistics getTableColumnStatistics(ObjectPath path) {
-    return CatalogColumnStatistics.UNKNOWN;
+    return tableOf(schemaOf(table));
   }
 
   @Override
