@@ -184,8 +184,8 @@ class LogTest {
     assertThatThrownBy(() -> Log.open(disk))
         .isInstanceOf(DamagedException.class)
         .hasMessageContainingAll("entry 2", "cut short");
-    Files.writeString(entry(2), good.replace("{\"version\":1,", "{\"version\":3,"));
-    assertThatThrownBy(() -> Log.open(disk)).hasMessageContainingAll("format version 3", "Upgrade");
+    Files.writeString(entry(2), good.replace("{\"version\":1,", "{\"version\":4,"));
+    assertThatThrownBy(() -> Log.open(disk)).hasMessageContainingAll("format version 4", "Upgrade");
     Files.delete(entry(2));
     assertThatThrownBy(() -> Log.open(disk))
         .isInstanceOf(DamagedException.class)
