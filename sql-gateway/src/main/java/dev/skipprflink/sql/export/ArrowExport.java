@@ -1,6 +1,5 @@
 package dev.skipprflink.sql.export;
 
-
 import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.sql.QueryResult;
 import java.io.IOException;
