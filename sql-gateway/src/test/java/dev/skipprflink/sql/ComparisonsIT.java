@@ -38,7 +38,7 @@ class ComparisonsIT {
                 "{'id':2,'n':2,'d':-0.0,'f':0.1,'b':'/w=='}")
             .deliver()
             .ingest(
-                "{'id':3,'d':1e300,'f':'Infinity'}",
+                "{'id':3,'d':1e300,'f':'Infinity','s':'～'}",
                 "{'id':4,'d':0.0,'s':'ab'}",
                 "{'id':5,'d':-1.5,'s':'ab '}");
     session = TestPipeline.session(pipeline).warm();
@@ -60,11 +60,12 @@ class ComparisonsIT {
             Map.entry("w NOT IN (1.251, 3, 4) AND w < 1.254", "1"),
             Map.entry("n = n", "1 2"),
             Map.entry("s IN ('ab ', 'abc')", "5"),
-            Map.entry("s NOT IN ('ab ', 'x', 'abcd')", "4"),
+            Map.entry("s NOT IN ('ab ', 'x', 'abcd')", "3 4"),
             Map.entry("s BETWEEN 'ab ' AND 'ac '", "5"),
             Map.entry("b IN (x'00', x'01', x'ff')", "1 2"),
             Map.entry("z = '2031-03-09' AND z < DATE '2031-03-10'", "1"),
             Map.entry("(id >= 2 AND n = 2) OR (z IS NULL AND w <= 1)", "2"),
+            Map.entry("s = '～' AND s < '😀' AND lower(s) < '😀'", "3"),
             Map.entry("d IN (SELECT -d FROM p WHERE id IN (1, 4))", "1 2 4"));
     List<String> conditions = List.copyOf(found.keySet());
     List<String> rows =

@@ -96,10 +96,7 @@ class DifferentialIT {
     } catch (SkipprException e) {
       int known = faults.size();
       for (int i = 0; !alone && i < queries.size(); i++) {
-        check(
-            session,
-            new Batch(List.of(queries.get(i)), batch.merges(), false),
-            List.of(expected.get(i)));
+        check(session, new Batch(List.of(queries.get(i)), false), List.of(expected.get(i)));
       }
       if (faults.size() == known) {
         faults.add((alone ? queries.get(0) : union(queries)) + "\n  failed: " + e.getMessage());
@@ -122,8 +119,9 @@ class DifferentialIT {
         .collect(Collectors.joining("\nUNION ALL "));
   }
 
+  /** Either zero may stand for both: as a key, or where a condition has fixed the value. */
   private static List<String> lines(List<Object> rows, Batch batch) {
-    String zero = batch.merges() ? (String) spell(0.0) : (String) spell(-0.0);
+    String zero = (String) spell(0.0);
     List<String> lines = new ArrayList<>();
     rows.forEach(
         row -> lines.add(JSON.valueToTree(row).toString().replace((String) spell(-0.0), zero)));

@@ -11,10 +11,9 @@ final class SampleQueries {
   /**
    * Queries whose results have the same types, so that one job can run them all.
    *
-   * @param merges whether it groups or sorts, so that either zero may stand for both
    * @param ordered whether the order of rows counts. It then has one query.
    */
-  record Batch(List<String> queries, boolean merges, boolean ordered) {}
+  record Batch(List<String> queries, boolean ordered) {}
 
   private static final List<String> COMPARISONS = List.of("=", "<>", "<", "<=", ">", ">=");
   private static final List<String> NESTED = List.of("r", "r.deep", "tags", "legs");
@@ -30,24 +29,24 @@ final class SampleQueries {
     List<SampleType> types = Stream.generate(() -> field().type()).limit(2).toList();
     String nested = pick(NESTED);
     return switch (number % 10) {
-      case 1, 6 -> new Batch(several(10, () -> grouped(types)), true, false);
-      case 2 -> new Batch(several(10, () -> top(types)), true, false);
-      case 3 -> new Batch(several(10, () -> joined(types)), false, false);
-      case 4, 9 -> new Batch(several(1, () -> top(types)), true, true);
+      case 1, 6 -> new Batch(several(10, () -> grouped(types)), false);
+      case 2 -> new Batch(several(10, () -> top(types)), false);
+      case 3 -> new Batch(several(10, () -> joined(types)), false);
+      case 4, 9 -> new Batch(several(1, () -> top(types)), true);
       case 5 ->
           new Batch(
               several(
                   20, () -> "SELECT id, " + nested + ", " + condition("", 1) + " AS met" + from()),
-              false,
               false);
-      default ->
-          new Batch(several(30, () -> "SELECT id, " + list("", types) + from()), false, false);
+      default -> new Batch(several(30, () -> "SELECT id, " + list("", types) + from()), false);
     };
   }
 
   private String grouped(List<SampleType> types) {
     String key = field(types.get(0)).path();
-    String value = field(types.get(1)).path();
+    // Flink has no least or greatest binary value.
+    String value =
+        field(types.get(1) == SampleType.BINARY ? SampleType.STRING : types.get(1)).path();
     return "SELECT %s AS k, count(*), count(%s), min(%s), max(%s), sum(w)%s GROUP BY %s%s"
         .formatted(
             key,

@@ -16,7 +16,7 @@ public enum StatementForm {
       "STREAM id, depot FROM parcels WHERE depot = 'York' LIMIT 20"),
   EXPLAIN(
       "EXPLAIN <query>",
-      "Shows Flink's plan. filter=, project= and limit= are what the scan was given.",
+      "Shows Flink's plan, and counts the files and segments that would be read and skipped. filter=, project= and limit= are what the scan was given.",
       "EXPLAIN SELECT id FROM parcels WHERE depot = 'York'"),
   DESCRIBE(
       "DESCRIBE <table>",

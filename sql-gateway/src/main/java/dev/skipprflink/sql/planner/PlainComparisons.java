@@ -100,6 +100,11 @@ final class PlainComparisons extends RelHomogeneousShuttle {
             ? asDouble(side, other)
             : side;
       }
+      if (type.getSqlTypeName() == SqlTypeName.VARCHAR
+          && !RexUtil.isConstant(side)
+          && AsUtf8.isNeededBeside(other)) {
+        return Calls.of(node.getCluster(), type, new AsUtf8(), side);
+      }
       if (side instanceof RexLiteral
           && SqlTypeUtil.isCharacter(type)
           && SqlTypeUtil.isDatetime(other.getType())) {

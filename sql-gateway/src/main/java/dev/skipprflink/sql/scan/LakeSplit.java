@@ -68,7 +68,7 @@ record LakeSplit(Reader reader, FileScanTask task, long leastRows, Positions hid
       RowData.FieldGetter stored =
           RowData.createFieldGetter(StoredValues.type(steps.get(0)), position);
       UnaryOperator<Object> widen = StoredValues.of(steps.get(0));
-      return row -> widen.apply(stored.getFieldOrNull(row));
+      return row -> StoredValues.asBytes(widen.apply(stored.getFieldOrNull(row)));
     }
     Types.StructType inner = field.type().asStructType();
     int arity = inner.fields().size();

@@ -18,6 +18,7 @@ import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.MapData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.iceberg.util.UUIDUtil;
 
@@ -46,6 +47,13 @@ final class StoredValues {
           default -> decimal(column.type());
         };
     return value -> value == null ? null : widen.apply(value);
+  }
+
+  /** A partition's value comes as a Java string, and Flink would order two of those as UTF-16. */
+  static Object asBytes(Object value) {
+    return value instanceof BinaryStringData text && text.getJavaObject() != null
+        ? StringData.fromBytes(text.toBytes())
+        : value;
   }
 
   /** The type that the reader gives for the column. */
