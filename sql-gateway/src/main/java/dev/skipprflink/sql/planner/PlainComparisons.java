@@ -100,10 +100,9 @@ final class PlainComparisons extends RelHomogeneousShuttle {
             ? asDouble(side, other)
             : side;
       }
-      if (type.getSqlTypeName() == SqlTypeName.VARCHAR
-          && !RexUtil.isConstant(side)
-          && AsUtf8.isNeededBeside(other)) {
-        return Calls.of(node.getCluster(), type, new AsUtf8(), side);
+      if (SqlTypeUtil.isCharacter(other.getType()) && AsUtf8.isNeededFor(side)) {
+        return Calls.of(
+            node.getCluster(), asVarchar(side).getType(), new AsUtf8(), asVarchar(side));
       }
       if (side instanceof RexLiteral
           && SqlTypeUtil.isCharacter(type)
@@ -113,11 +112,7 @@ final class PlainComparisons extends RelHomogeneousShuttle {
       if (side instanceof RexLiteral
           && type.getSqlTypeName() == SqlTypeName.CHAR
           && other.getType().getSqlTypeName() == SqlTypeName.VARCHAR) {
-        // As CHAR, it would lose its trailing spaces.
-        RelDataType text =
-            builder.getTypeFactory().createSqlType(SqlTypeName.VARCHAR, Integer.MAX_VALUE);
-        return builder.makeCast(
-            builder.getTypeFactory().createTypeWithNullability(text, type.isNullable()), side);
+        return asVarchar(side);
       }
       if (type.getSqlTypeName() == SqlTypeName.TIMESTAMP
           && other.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE
@@ -126,6 +121,15 @@ final class PlainComparisons extends RelHomogeneousShuttle {
         return cast(side, other.getType());
       }
       return side;
+    }
+
+    /** As CHAR, a constant would lose its trailing spaces. */
+    private RexNode asVarchar(RexNode constant) {
+      RelDataType text =
+          builder.getTypeFactory().createSqlType(SqlTypeName.VARCHAR, Integer.MAX_VALUE);
+      return builder.makeCast(
+          builder.getTypeFactory().createTypeWithNullability(text, constant.getType().isNullable()),
+          constant);
     }
 
     /** A cast around a float would keep its comparison with a constant from skipping files. */
