@@ -47,6 +47,12 @@
       <artifactId>flight-sql</artifactId>
     </dependency>
     <dependency>
+      <!-- Netty's TLS handler needs it, and Flight's own dependencies leave it out. -->
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-unix-common</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <!-- The planner's classes carry its annotations, and javac warns if it cannot find them. -->
       <groupId>org.apiguardian</groupId>
       <artifactId>apiguardian-api</artifactId>
