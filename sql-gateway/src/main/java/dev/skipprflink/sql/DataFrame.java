@@ -3,6 +3,8 @@ package dev.skipprflink.sql;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.sql.dialect.TableName;
+import dev.skipprflink.sql.export.ResultBatches;
+import dev.skipprflink.sql.frame.TableBatches;
 import dev.skipprflink.sql.result.JavaValues;
 import dev.skipprflink.sql.scan.FlinkTypes;
 import dev.skipprflink.sql.scan.Scan;
@@ -57,6 +59,12 @@ final class DataFrame {
         result.close();
       }
     }
+  }
+
+  static ResultBatches batches(
+      StatementTables tables, Optional<String> pipeline, Optional<String> namespace) {
+    return new TableBatches(
+        names(tables, pipeline, namespace).stream().map(tables::pin).toList(), tables::close);
   }
 
   private static List<TableName> names(

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
@@ -25,6 +26,7 @@ public final class QueryResult implements AutoCloseable {
   private RowType type;
   private boolean isDocument;
   private boolean isStream;
+  private BooleanSupplier isReady = () -> true;
   private boolean closed;
 
   /** {@code source} gives the next row, or null after the last. */
@@ -58,8 +60,9 @@ public final class QueryResult implements AutoCloseable {
     return this;
   }
 
-  QueryResult streamed() {
+  QueryResult streamed(BooleanSupplier hasRowAtHand) {
     isStream = true;
+    isReady = hasRowAtHand;
     return this;
   }
 
@@ -79,6 +82,11 @@ public final class QueryResult implements AutoCloseable {
   /** Whether the next row may be long in coming, so that each is to be shown at once. */
   public boolean isStream() {
     return isStream;
+  }
+
+  /** False if this is a stream whose next row has not come yet. */
+  public boolean isReady() {
+    return isReady.getAsBoolean();
   }
 
   public boolean isDocument() {

@@ -9,6 +9,7 @@ import dev.skipprflink.sql.dialect.Statement;
 import dev.skipprflink.sql.engine.QueryClusters;
 import dev.skipprflink.sql.engine.RunningQuery;
 import dev.skipprflink.sql.engine.SessionCluster;
+import dev.skipprflink.sql.export.ResultBatches;
 import dev.skipprflink.sql.result.JavaValues;
 import dev.skipprflink.sql.stats.Stats;
 import dev.skipprflink.sql.table.Pipelines;
@@ -27,7 +28,7 @@ import org.apache.flink.table.data.RowData;
 public final class SqlSession implements AutoCloseable {
   private final Pipelines pipelines;
   private final Configuration flink;
-  private final QueryClusters clusters = new QueryClusters();
+  private QueryClusters clusters = new QueryClusters();
   private Optional<SchemaFiles> schemaFiles = Optional.empty();
 
   /**
@@ -51,6 +52,12 @@ public final class SqlSession implements AutoCloseable {
   /** Runs queries on this cluster, whose settings the session must have been given. */
   public SqlSession on(SessionCluster cluster) {
     clusters.use(cluster);
+    return this;
+  }
+
+  /** Borrows from clusters that other sessions use too. Closing any of them ends those. */
+  public SqlSession sharing(QueryClusters shared) {
+    clusters = shared;
     return this;
   }
 
@@ -126,6 +133,11 @@ public final class SqlSession implements AutoCloseable {
     return withTables(tables -> DataFrame.read(tables, pipeline, namespace));
   }
 
+  /** The rows of {@link #df}, with one type for each column. */
+  public ResultBatches dfBatches(Optional<String> pipeline, Optional<String> namespace) {
+    return withTables(tables -> DataFrame.batches(tables, pipeline, namespace));
+  }
+
   @Override
   public void close() {
     clusters.close();
@@ -173,7 +185,7 @@ public final class SqlSession implements AutoCloseable {
   }
 
   /** The result closes the tables, unless there is none. */
-  private QueryResult withTables(Function<StatementTables, QueryResult> start) {
+  private <R> R withTables(Function<StatementTables, R> start) {
     StatementTables tables = new StatementTables(pipelines);
     try {
       return start.apply(tables);

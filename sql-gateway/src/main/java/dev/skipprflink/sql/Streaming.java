@@ -50,7 +50,7 @@ final class Streaming {
               rows::next,
               () -> stop(rows.running, tail))
           .typed(running.rowType())
-          .streamed();
+          .streamed(running::hasRowAtHand);
     } catch (RuntimeException | Error e) {
       stop(running, tail);
       throw e;

@@ -1,6 +1,7 @@
 package dev.skipprflink.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skipprflink.conf.FlinkProfiles;
 import dev.skipprflink.config.Environment;
@@ -45,7 +46,13 @@ import dev.skipprflink.job.schema.SchemaJson;
 import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.job.segment.SegmentWriter;
+import dev.skipprflink.sql.export.ArrowBatches;
+import dev.skipprflink.sql.export.ResultBatches;
+import dev.skipprflink.sql.export.RowBatches;
 import dev.skipprflink.sql.result.Cells;
+import dev.skipprflink.sql.scan.FlinkTypes;
+import dev.skipprflink.sql.table.Pipelines;
+import dev.skipprflink.sql.table.StatementTables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -53,12 +60,18 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.flink.configuration.Configuration;
 
 /** A pipeline whose log and lake a test fills step by step, with no Flink job. */
@@ -121,9 +134,55 @@ final class TestPipeline {
         .collect(Collectors.joining("|"));
   }
 
-  /** All rows of the default namespace, read without Flink. */
+  /**
+   * All rows of the default namespace, read without Flink. Read by column, they must be the same.
+   */
   List<String> rows() {
-    return lines(session(this).df(Optional.of(name), Optional.of(TableNames.rows(name))));
+    Optional<String> namespace = Optional.of(TableNames.rows(name));
+    List<List<Object>> rows = new ArrayList<>();
+    try (QueryResult result = session(this).df(Optional.of(name), namespace)) {
+      result.rows().forEachRemaining(rows::add);
+    }
+    List<Column> columns;
+    try (StatementTables tables =
+        new StatementTables(new Pipelines(List.of(name), any -> pipeline()))) {
+      columns = tables.pin(tables.name(name, namespace.get())).schema().columns();
+    }
+    ArrowBatches format =
+        new ArrowBatches(
+            columns.stream().map(Column::name).toList(),
+            FlinkTypes.row(columns).getLogicalType().getChildren());
+    assertThat(cells(session(this).dfBatches(Optional.of(name), namespace)))
+        .isEqualTo(cells(new RowBatches(format, rows.iterator(), () -> true, () -> {})));
+    return rows.stream().map(TestPipeline::line).toList();
+  }
+
+  /** Reads and closes the result. */
+  private static List<String> cells(ResultBatches result) {
+    List<String> cells = new ArrayList<>();
+    try (result;
+        VectorSchemaRoot vectors = VectorSchemaRoot.create(result.schema(), RowBatch.ALLOCATOR)) {
+      for (ArrowRecordBatch next = result.next(); next != null; next = result.next()) {
+        try (ArrowRecordBatch batch = next) {
+          new VectorLoader(vectors).load(batch);
+        }
+        for (int row = 0; row < vectors.getRowCount(); row++) {
+          for (FieldVector vector : vectors.getFieldVectors()) {
+            cells.add(spelt(vector.getObject(row)));
+          }
+        }
+      }
+    }
+    return cells;
+  }
+
+  private static String spelt(Object value) {
+    if (value instanceof Map<?, ?> fields) {
+      return fields.keySet() + spelt(fields.values());
+    } else if (value instanceof Collection<?> items) {
+      return items.stream().map(TestPipeline::spelt).toList().toString();
+    }
+    return value instanceof byte[] bytes ? Arrays.toString(bytes) : String.valueOf(value);
   }
 
   Pipeline pipeline() {

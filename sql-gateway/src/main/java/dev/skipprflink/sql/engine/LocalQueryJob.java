@@ -81,6 +81,11 @@ final class LocalQueryJob implements QueryJob {
     }
   }
 
+  @Override
+  public boolean hasRowsAtHand() {
+    return !channel.isEmpty();
+  }
+
   /** Whether the job is known to have ended, so that nothing reads the query's tables any more. */
   private boolean stop() {
     if (end == null) {

@@ -31,6 +31,11 @@ interface QueryJob extends AutoCloseable {
   @Override
   void close();
 
+  /** Whether {@link #take} is known not to wait. */
+  default boolean hasRowsAtHand() {
+    return false;
+  }
+
   static void checkSuccess(JobResult result) throws ExecutionException {
     if (!result.isSuccess()) {
       throw new ExecutionException(

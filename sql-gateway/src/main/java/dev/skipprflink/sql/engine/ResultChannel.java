@@ -22,6 +22,10 @@ final class ResultChannel {
     chunks.put(chunk);
   }
 
+  boolean isEmpty() {
+    return chunks.isEmpty();
+  }
+
   /** Waits a moment for the next chunk. */
   Optional<List<RowData>> take() throws InterruptedException {
     return Optional.ofNullable(chunks.poll(POLL_MILLIS, TimeUnit.MILLISECONDS));

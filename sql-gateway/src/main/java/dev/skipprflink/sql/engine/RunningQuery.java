@@ -95,6 +95,10 @@ public final class RunningQuery implements Split.Cursor {
     }
   }
 
+  public boolean hasRowAtHand() {
+    return chunk.hasNext() || job.hasRowsAtHand();
+  }
+
   public RowType rowType() {
     return rowType;
   }

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
@@ -58,10 +59,19 @@ public final class ArrowBatches {
 
   /** Replaces the batch's rows with the next ones, up to the first that takes it past the size. */
   public void fill(VectorSchemaRoot batch, Iterator<List<Object>> rows, int maxBytes) {
+    fill(batch, rows, maxBytes, () -> true);
+  }
+
+  /** The same, but after its first row it ends as soon as {@code isReady} does not hold. */
+  void fill(
+      VectorSchemaRoot batch, Iterator<List<Object>> rows, int maxBytes, BooleanSupplier isReady) {
     batch.getFieldVectors().forEach(FieldVector::reset);
     bytes = 0;
     int count = 0;
-    while (count < BATCH_ROWS && bytes < maxBytes && rows.hasNext()) {
+    while (count < BATCH_ROWS
+        && bytes < maxBytes
+        && (count == 0 || isReady.getAsBoolean())
+        && rows.hasNext()) {
       setAll(columns, batch.getFieldVectors(), count++, rows.next());
     }
     batch.setRowCount(count);

@@ -2,10 +2,13 @@ package dev.skipprflink.sql.scan;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.connector.iceberg.IcebergFailures;
+import dev.skipprflink.job.batch.BatchCursor;
+import dev.skipprflink.job.batch.WantedColumn;
 import dev.skipprflink.job.schema.Column;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
@@ -59,6 +62,11 @@ record LakeSplit(Reader reader, FileScanTask task, long leastRows, Positions hid
   @Override
   public Cursor open() {
     return new Rows();
+  }
+
+  @Override
+  public Optional<BatchCursor> openBatches(List<WantedColumn> columns) {
+    return LakeBatches.open(this, columns);
   }
 
   private static RowData.FieldGetter getter(List<Column> steps, Types.StructType struct) {

@@ -1,8 +1,10 @@
 package dev.skipprflink.sql.scan;
 
+import dev.skipprflink.job.batch.BatchCursor;
 import dev.skipprflink.job.batch.ChangeKind;
 import dev.skipprflink.job.batch.ChangeKinds;
 import dev.skipprflink.job.batch.RowBatch;
+import dev.skipprflink.job.batch.WantedColumn;
 import dev.skipprflink.job.change.Fold;
 import dev.skipprflink.job.log.Slice;
 import dev.skipprflink.job.log.store.LogLocation;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
@@ -33,6 +36,13 @@ record LogSplit(LogLocation log, Slice slice, List<FieldPath> fields, Folds.Shar
   @Override
   public Cursor open() {
     return open(share == null ? null : share.fold());
+  }
+
+  @Override
+  public Optional<BatchCursor> openBatches(List<WantedColumn> columns) {
+    return share == null
+        ? Optional.of(new LogBatches(new SliceReader(log, slice), columns))
+        : Optional.empty();
   }
 
   /** {@code fold} is that of its share, if it has one. */

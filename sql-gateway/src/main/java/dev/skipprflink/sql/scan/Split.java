@@ -1,6 +1,10 @@
 package dev.skipprflink.sql.scan;
 
+import dev.skipprflink.job.batch.BatchCursor;
+import dev.skipprflink.job.batch.WantedColumn;
 import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
 import org.apache.flink.table.data.RowData;
 
 /** A part of a table that one reader reads: a row group of a file, or a slice of the log. */
@@ -15,6 +19,14 @@ public interface Split extends Serializable {
   }
 
   Cursor open();
+
+  /**
+   * The same rows by column, if they can be read so. The scan must be of whole columns, of which
+   * none needs a conversion.
+   */
+  default Optional<BatchCursor> openBatches(List<WantedColumn> columns) {
+    return Optional.empty();
+  }
 
   /** A number of rows that it is sure to give. */
   long leastRows();

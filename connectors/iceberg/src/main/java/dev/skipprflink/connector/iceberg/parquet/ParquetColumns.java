@@ -30,13 +30,16 @@ public final class ParquetColumns implements Closeable {
   private final ParquetFileReader reader;
 
   public ParquetColumns(FileIO io, ContentFile<?> file) throws IOException {
+    this.reader = open(io, file);
+  }
+
+  static ParquetFileReader open(FileIO io, ContentFile<?> file) throws IOException {
     // A configuration with defaults would parse Hadoop's XML for each file.
-    this.reader =
-        ParquetFileReader.open(
-            new ParquetInput(io.newInputFile(file.location(), file.fileSizeInBytes())),
-            ParquetReadOptions.builder(new HadoopParquetConfiguration(new Configuration(false)))
-                .withUseHadoopVectoredIo(false)
-                .build());
+    return ParquetFileReader.open(
+        new ParquetInput(io.newInputFile(file.location(), file.fileSizeInBytes())),
+        ParquetReadOptions.builder(new HadoopParquetConfiguration(new Configuration(false)))
+            .withUseHadoopVectoredIo(false)
+            .build());
   }
 
   /** Nothing, unless the file has a single value with this id in each row. */

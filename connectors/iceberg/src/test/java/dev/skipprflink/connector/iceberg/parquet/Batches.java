@@ -81,7 +81,7 @@ public final class Batches {
     return value;
   }
 
-  private static List<Column> columns(List<Types.NestedField> fields) {
+  static List<Column> columns(List<Types.NestedField> fields) {
     List<Column> columns = new ArrayList<>();
     for (Types.NestedField field : fields) {
       Type type = field.type();

@@ -131,7 +131,7 @@ class ParquetRoundTripTest {
   }
 
   /** The library's writer fails on names that it escapes alike. */
-  private static Schema withPlainNames(Schema schema) {
+  static Schema withPlainNames(Schema schema) {
     return new Schema(withPlainNames(schema.asStruct()).asStructType().fields());
   }
 
