@@ -1,5 +1,6 @@
 package dev.skipprflink.config;
 
+import dev.skipprflink.config.document.SyntaxException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,12 @@ public final class ConfigException extends SkipprException {
   static ConfigException invalid(Optional<Path> file, List<Problem> problems) {
     String where = file.isPresent() ? " in '" + file.get() + "'" : "";
     return new ConfigException("Invalid Skippr configuration" + where, problems);
+  }
+
+  /** {@code name} is what messages call the text. */
+  static ConfigException unreadable(Optional<Path> file, String name, SyntaxException cause) {
+    return invalid(
+        file, List.of(new Problem(new Place(name, cause.line(), ""), cause.getMessage())));
   }
 
   public List<Problem> problems() {

@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** Finds, parses and validates the configuration. */
 public final class ConfigLoader {
-  private static final List<String> ROOT_KEYS =
+  static final List<String> ROOT_KEYS =
       List.of(
           "skippr",
           "pipelines",
@@ -50,18 +50,37 @@ public final class ConfigLoader {
   /** Every problem of a file that is about to be written. A pipeline may lack its source. */
   static List<Problem> review(
       Path workingDirectory,
-      Path file,
+      Path envFolder,
       Site root,
       Environment shell,
       List<ConnectorType> connectors) {
     ConfigLoader loader = new ConfigLoader(workingDirectory);
-    Environment environment =
-        EnvFiles.apply(file.getParent(), shell, loader.problems, loader.warnings);
+    Environment environment = EnvFiles.apply(envFolder, shell, loader.problems, loader.warnings);
     loader
         .examine(root, Variables.forDraft(environment), connectors)
         .problems()
         .forEach(loader.problems::add);
     return loader.problems.inFileOrder();
+  }
+
+  /**
+   * Only the references that this pipeline needs are resolved, so others may not be able to run.
+   */
+  static Config loadFor(
+      String pipeline,
+      Path workingDirectory,
+      Optional<Path> file,
+      Site root,
+      Environment environment,
+      List<ConnectorType> connectors) {
+    Variables all = new Variables(environment, Overrides.NONE);
+    return new ConfigLoader(workingDirectory)
+        .config(
+            file,
+            root,
+            environment,
+            all.within(pipeline, PipelineScope.of(pipeline, root, all)),
+            connectors);
   }
 
   private Config load(Environment shell, Overrides flags, List<ConnectorType> connectors) {
@@ -70,7 +89,16 @@ public final class ConfigLoader {
     Environment environment = EnvFiles.apply(directory, shell, problems, warnings);
     Site root =
         file.isPresent() ? parse(file.get()) : Site.absent(new Place("no config file", 0, ""));
-    Findings findings = examine(root, new Variables(environment, flags), connectors);
+    return config(file, root, environment, new Variables(environment, flags), connectors);
+  }
+
+  private Config config(
+      Optional<Path> file,
+      Site root,
+      Environment environment,
+      Variables variables,
+      List<ConnectorType> connectors) {
+    Findings findings = examine(root, variables, connectors);
     if (!problems.isEmpty()) {
       for (Problem breach : findings.problems()) {
         problems.add(breach);

@@ -26,6 +26,11 @@ public final class ConfigSchema {
 
   private ConfigSchema() {}
 
+  /** The keys of a pipeline. */
+  public static SettingType.Block pipeline() {
+    return SettingType.Block.of(PipelineSettings.class);
+  }
+
   public static Map<String, Object> of(List<ConnectorType> connectors) {
     List<ConnectorType> sorted =
         connectors.stream().sorted(Comparator.comparing(ConnectorType::name)).toList();
@@ -34,9 +39,7 @@ public final class ConfigSchema {
         "skippr",
         described(
             "Settings for every pipeline.", block(SettingType.Block.of(EngineSettings.class))));
-    sections.put(
-        "pipelines",
-        byName("Pipelines by name.", block(SettingType.Block.of(PipelineSettings.class))));
+    sections.put("pipelines", byName("Pipelines by name.", block(pipeline())));
     for (Section section : Section.values()) {
       sections.put(section.key(), byName(describe(section), entry(section, sorted)));
     }

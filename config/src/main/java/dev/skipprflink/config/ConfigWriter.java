@@ -1,11 +1,9 @@
 package dev.skipprflink.config;
 
-import dev.skipprflink.config.document.Documents;
-import dev.skipprflink.config.document.Node;
-import dev.skipprflink.config.document.SavedText;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skipprflink.config.document.SyntaxException;
 import dev.skipprflink.config.document.TextFile;
-import dev.skipprflink.config.document.YamlEditor;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -27,13 +25,8 @@ public final class ConfigWriter {
    */
   public record Saved(boolean created, boolean changed, List<String> warnings) {}
 
-  private record Merged(SavedText content, List<String> warnings) {}
-
-  private final Path workingDirectory;
-  private final Environment shell;
-  private final List<ConnectorType> connectors;
   private final Path file;
-  private final String name;
+  private final ConfigMerge merge;
 
   /** Writes the named file, or else the one that other commands find, or else a new skippr.yml. */
   public ConfigWriter(
@@ -41,11 +34,10 @@ public final class ConfigWriter {
       Environment shell,
       Optional<Path> named,
       List<ConnectorType> connectors) {
-    this.workingDirectory = workingDirectory.toAbsolutePath();
-    this.shell = shell;
-    this.connectors = connectors;
-    this.file = ConfigFinder.toWrite(this.workingDirectory, shell, named);
-    this.name = String.valueOf(file.getFileName());
+    Path directory = workingDirectory.toAbsolutePath();
+    this.file = ConfigFinder.toWrite(directory, shell, named);
+    String name = String.valueOf(file.getFileName());
+    this.merge = new ConfigMerge(directory, shell, connectors, Optional.of(file), name);
     if (!name.toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
       throw new SkipprException(
           "'"
@@ -62,9 +54,9 @@ public final class ConfigWriter {
   public String preview(Consumer<Draft> change) {
     try {
       byte[] before = Files.notExists(file) ? new byte[0] : TextFile.bytesOf(file);
-      return merge(before, change).content().text();
+      return merge.apply(before, change).content().text();
     } catch (SyntaxException e) {
-      throw unreadable(e);
+      throw merge.unreadable(e);
     }
   }
 
@@ -74,13 +66,25 @@ public final class ConfigWriter {
    * @throws SkipprException if the result is not valid or cannot be written; the file is as it was
    */
   public Saved save(Consumer<Draft> change) {
-    AtomicReference<Merged> merged = new AtomicReference<>();
+    return save("", change);
+  }
+
+  /**
+   * The same, but the file first takes in another YAML text: as it is written, if the file is new
+   * or empty.
+   */
+  public Saved save(String other, Consumer<Draft> change) {
+    AtomicReference<ConfigMerge.Merged> merged = new AtomicReference<>();
     try {
       SharedFile.Outcome outcome =
           SharedFile.update(
               file,
               before -> {
-                merged.set(merge(before, change));
+                merged.set(
+                    before.length == 0
+                        ? merge.apply(other.getBytes(UTF_8), change)
+                        : merge.apply(
+                            before, draft -> change.accept(draft.absorb(merge.read(other)))));
                 return merged.get().content().bytes();
               });
       return new Saved(
@@ -91,69 +95,6 @@ public final class ConfigWriter {
       throw new SkipprException(
           "Cannot write '" + file + "': " + reason(e) + ". Nothing was changed.", e);
     }
-  }
-
-  private Merged merge(byte[] bytes, Consumer<Draft> change) {
-    try {
-      SavedText before = SavedText.of(bytes);
-      Site root = root(before);
-      Problems shape = new Problems();
-      shape.expectMap(root);
-      DuplicateKeys.report(root, shape);
-      refuse(shape.inFileOrder());
-      List<Problem> earlier = review(root);
-      refuse(earlier.stream().filter(SinkRules::isDrift).toList());
-
-      Draft draft = new Draft(YamlEditor.read(before.text()));
-      change.accept(draft);
-      SavedText after = YamlEditor.rewrite(before, draft.document()).orElseThrow(this::uneditable);
-      List<Problem> problems = review(root(SavedText.of(after.bytes())));
-      refuse(
-          problems.stream()
-              .filter(problem -> !problem.isUnsupported())
-              .map(problem -> asOnDisk(problem, earlier))
-              .toList());
-      return new Merged(after, problems.stream().map(Problem::toString).toList());
-    } catch (SyntaxException e) {
-      throw unreadable(e);
-    }
-  }
-
-  private Site root(SavedText content) throws SyntaxException {
-    Node node = Documents.parse(name, content.text());
-    return new Site(node, new Place(name, node.line(), ""));
-  }
-
-  private List<Problem> review(Site root) {
-    return ConfigLoader.review(workingDirectory, file, root, shell, connectors);
-  }
-
-  /** The merged text is not written, so its lines would mislead. */
-  private static Problem asOnDisk(Problem problem, List<Problem> earlier) {
-    Place place = problem.place();
-    return earlier.stream()
-        .filter(old -> old.message().equals(problem.message()))
-        .filter(old -> old.place().path().equals(place.path()))
-        .findFirst()
-        .orElse(new Problem(new Place(place.source(), 0, place.path()), problem.message()));
-  }
-
-  private void refuse(List<Problem> problems) {
-    if (!problems.isEmpty()) {
-      throw ConfigException.invalid(Optional.of(file), problems);
-    }
-  }
-
-  private ConfigException unreadable(SyntaxException e) {
-    return ConfigException.invalid(
-        Optional.of(file), List.of(new Problem(new Place(name, e.line(), ""), e.getMessage())));
-  }
-
-  private SkipprException uneditable() {
-    return new SkipprException(
-        "The change cannot be made safely in '"
-            + file
-            + "', which may use rare YAML such as '? key'. Edit the file by hand.");
   }
 
   private static String reason(IOException e) {

@@ -2,11 +2,13 @@ package dev.skipprflink.config;
 
 import dev.skipprflink.config.document.Bare;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A configuration that is being changed, by the merge rules: a given key replaces its old value,
@@ -17,10 +19,12 @@ public final class Draft {
   private static final String LINK = Section.SCHEMA_SINKS.referenceKey();
 
   private final Map<String, Object> root;
+  private final List<String> oldSections;
 
   /** Copies the document, so that values which aliases share can change apart. */
   Draft(Object document) {
     root = map(copy(document));
+    oldSections = List.copyOf(root.keySet());
   }
 
   /** Local storage deletes the bucket, unless this change gives one. */
@@ -46,14 +50,7 @@ public final class Draft {
   /** Creates the entry if it is new. A change to one of a pair changes both. */
   public Draft entry(Section section, String name, ConnectorType type, Map<String, ?> fields) {
     refuse("name", name, Names.faultAsEntry(name));
-    for (String key : open(section.key(), name).keySet()) {
-      if (!key.equals(type.name()) && section.typeNames().contains(key)) {
-        throw new SkipprException(
-            Wording.printable(
-                "plugin name %s already uses %s, not %s. Choose another name, or edit %s by hand."
-                    .formatted(Wording.quoted(name), key, type.name(), section.key())));
-      }
-    }
+    refuseOtherType(section, name, type.name());
     Map<String, Object> typed = Fields.typed(SettingType.Block.of(type.settings()), fields);
     open(section.key(), name).putIfAbsent(type.name(), new LinkedHashMap<>());
     if (!typed.isEmpty()) {
@@ -74,6 +71,21 @@ public final class Draft {
       }
     }
     return this;
+  }
+
+  /** Merges a sink whose schema sink holds equal settings, and gives it the one of that name. */
+  public Draft pair(
+      Section section, String sink, ConnectorType type, Map<String, ?> fields, String schemaSink) {
+    if (!ConnectorNames.PAIRED.contains(type.name())) {
+      throw new SkipprException(
+          "A "
+              + type.name()
+              + " sink does not share its settings with a schema sink. Register that first, and pass its ref.");
+    }
+    return entry(section, sink, type, fields)
+        .entry(Section.SCHEMA_SINKS, schemaSink, type, Map.of())
+        .link(section, sink, schemaSink)
+        .entry(section, sink, type, fields);
   }
 
   /** What {@code skipprd connect} does: merges the entry, and wires it to the pipeline. */
@@ -106,8 +118,50 @@ public final class Draft {
     return this;
   }
 
+  /** New sections come last, and in one order, whichever was changed first. */
   Map<String, Object> document() {
-    return root;
+    Map<String, Object> ordered = new LinkedHashMap<>();
+    Stream.of(oldSections, ConfigLoader.ROOT_KEYS, root.keySet())
+        .flatMap(Collection::stream)
+        .filter(root::containsKey)
+        .forEach(key -> ordered.put(key, root.get(key)));
+    return ordered;
+  }
+
+  /** Merges every pipeline, entry and setting of another document. */
+  Draft absorb(Object document) {
+    Map<String, Object> other = map(copy(document));
+    for (Section section : Section.values()) {
+      map(other.remove(section.key()))
+          .forEach(
+              (name, entry) ->
+                  map(entry)
+                      .forEach(
+                          (key, value) -> {
+                            if (section.typeNames().contains(key)) {
+                              refuseOtherType(section, name, key);
+                              open(section.key(), name, key).putAll(map(value));
+                            } else {
+                              open(section.key(), name).put(key, value);
+                            }
+                          }));
+    }
+    map(other.remove("pipelines"))
+        .forEach((name, keys) -> open("pipelines", name).putAll(map(keys)));
+    map(other.remove("skippr")).forEach((key, value) -> open("skippr").put(key, value));
+    root.putAll(other);
+    return this;
+  }
+
+  private void refuseOtherType(Section section, String name, String type) {
+    for (String key : open(section.key(), name).keySet()) {
+      if (!key.equals(type) && section.typeNames().contains(key)) {
+        throw new SkipprException(
+            Wording.printable(
+                "plugin name %s already uses %s, not %s. Choose another name, or edit %s by hand."
+                    .formatted(Wording.quoted(name), key, type, section.key())));
+      }
+    }
   }
 
   /** The entry's own block, and those paired with it. One that copies its sink stays empty. */

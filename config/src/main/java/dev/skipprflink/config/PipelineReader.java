@@ -89,7 +89,7 @@ final class PipelineReader {
     }
     breaches.addAll(NotBuiltYet.inPipeline(bound));
     breaches.addAll(shared.breaches());
-    if (!breaches.isEmpty() || !problems.isEmpty() || variables.isDraft()) {
+    if (!breaches.isEmpty() || !problems.isEmpty() || !variables.serve(name)) {
       return new Findings.Verdict(Optional.empty(), List.copyOf(new LinkedHashSet<>(breaches)));
     }
 

@@ -2,8 +2,12 @@ package dev.skipprflink.config;
 
 import dev.skipprflink.config.document.Node;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,6 +18,8 @@ final class Variables {
   private final Environment environment;
   private final boolean draft;
   private final Map<String, Site> flagsByVariable = new HashMap<>();
+  private Predicate<String> isWanted = name -> true;
+  private Predicate<String> isServed = pipeline -> true;
 
   /** For a file that is only being written, whose variables need not be set yet. */
   static Variables forDraft(Environment environment) {
@@ -44,12 +50,41 @@ final class Variables {
     return Optional.empty();
   }
 
+  /**
+   * From now on, a reference counts as unset, and as no fault, unless one of the pipeline's sites
+   * has it.
+   */
+  Variables within(String pipeline, List<Site> sites) {
+    isServed = pipeline::equals;
+    Set<String> names = new HashSet<>();
+    sites.forEach(site -> collectReferences(site, names));
+    isWanted = names::contains;
+    return this;
+  }
+
+  private static void collectReferences(Site site, Set<String> names) {
+    referencedBy(site.node()).ifPresent(names::add);
+    site.members().values().forEach(member -> collectReferences(member, names));
+    site.items().forEach(item -> collectReferences(item, names));
+  }
+
+  /**
+   * Whether all references of this pipeline get their values, so that it can be made ready to run.
+   */
+  boolean serve(String pipeline) {
+    return !draft && isServed.test(pipeline);
+  }
+
   boolean isDraft() {
     return draft;
   }
 
   /** The variable's value; an empty one counts as unset. */
   Optional<String> value(String name) {
+    return isWanted.test(name) ? lookUp(name) : Optional.empty();
+  }
+
+  private Optional<String> lookUp(String name) {
     String value = environment.get(name).orElse("");
     return value.isEmpty() ? Optional.empty() : Optional.of(value);
   }
@@ -59,14 +94,14 @@ final class Variables {
     if (flagsByVariable.containsKey(name)) {
       return Optional.of(flagsByVariable.get(name));
     }
-    Optional<String> value = value(name);
+    Optional<String> value = lookUp(name);
     return value.isEmpty() ? Optional.empty() : Optional.of(given("variable " + name, value.get()));
   }
 
   /** Reports every reference below the site that has no value, whether or not it is used. */
   void reportUnresolved(Site site, Problems problems) {
     Optional<String> name = referencedBy(site.node());
-    if (!draft && name.isPresent() && value(name.get()).isEmpty()) {
+    if (!draft && name.filter(isWanted).isPresent() && value(name.get()).isEmpty()) {
       Place place = site.place();
       problems.add(
           new Place(place.source(), place.line(), ""),

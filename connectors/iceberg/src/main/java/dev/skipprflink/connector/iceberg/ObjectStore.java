@@ -3,12 +3,21 @@ package dev.skipprflink.connector.iceberg;
 import dev.skipprflink.config.CheckedSettings;
 import dev.skipprflink.config.Secret;
 import dev.skipprflink.config.Setting;
+import dev.skipprflink.config.Variants;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** The block under {@code object_store}. */
+@Variants(
+    name = "WarehouseObjectStore",
+    key = "type",
+    value =
+        @Variants.Keys(
+            choice = "r2",
+            required = {"endpoint", "access_key_id", "secret_access_key"},
+            optional = {"region", "path_style"}))
 public record ObjectStore(
     @Setting(
             description =
