@@ -80,13 +80,17 @@ class LauncherIT {
   /** The launcher in an empty checkout, with this for Maven and a Java that prints its jar. */
   private Path checkoutWith(String maven) throws Exception {
     Path checkout = Files.createDirectory(directory.resolve("a checkout"));
-    Files.copy(
-        Path.of(Child.launcher()), checkout.resolve("skipprd"), StandardCopyOption.COPY_ATTRIBUTES);
+
     try (DirectoryStream<Path> modules =
         Files.newDirectoryStream(Child.ROOT, folder -> Files.exists(folder.resolve("pom.xml")))) {
       for (Path module : modules) {
         Files.createDirectory(checkout.resolve(module.getFileName()));
       }
+    }
+    for (String script : List.of("skipprd", "tools/build", "submitter/src/main/dist/skipprd")) {
+      Files.createDirectories(checkout.resolve(script).getParent());
+      Files.copy(
+          Child.ROOT.resolve(script), checkout.resolve(script), StandardCopyOption.COPY_ATTRIBUTES);
     }
     Files.writeString(checkout.resolve("pom.xml"), "");
     Files.writeString(checkout.resolve("job/Main.java"), "one");
