@@ -28,6 +28,7 @@ class Options:
     requests: bool
     cdc: bool
     queries: bool
+    python: bool
 
 
 def parse() -> Options:
@@ -80,7 +81,7 @@ def parse() -> Options:
         type=_positive,
         default=1,
         metavar="N",
-        help="divide the sizes of --scaling, --cdc or --queries by N",
+        help="divide the sizes of --scaling, --cdc, --queries or --python by N",
     )
     parser.add_argument(
         "--requests",
@@ -97,6 +98,11 @@ def parse() -> Options:
         action="store_true",
         help="instead, time a row from HttpServer to a STREAM, and count what a SELECT reads",
     )
+    parser.add_argument(
+        "--python",
+        action="store_true",
+        help="instead, time the Python package's import, and its df() beside PyIceberg's scan",
+    )
     parser.add_argument("--prepare", action="store_true", help="only make the inputs")
     given = parser.parse_args()
     work = Path(os.environ.get("BENCH_DIR") or Path(__file__).parents[1] / "work")
@@ -112,6 +118,7 @@ def parse() -> Options:
         given.requests,
         given.cdc,
         given.queries,
+        given.python,
     )
 
 

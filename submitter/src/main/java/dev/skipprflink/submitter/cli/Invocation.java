@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,11 +38,31 @@ final class Invocation {
   private final Logging logging;
   private final Connectors connectors = new Connectors();
   private Config config;
+  private UnaryOperator<Events> watcher = UnaryOperator.identity();
+
+  /** If set, it takes the failures in place of the terminal. */
+  private Consumer<Throwable> host;
 
   Invocation(Shell shell, Optional<LogLevel> level) {
     this.shell = shell;
     this.logsToTerminal = level.isPresent();
     this.logging = Logging.install(shell.terminal(), level, logHome(shell.environment()));
+  }
+
+  /** For a process that outlives its commands, and has loaded the config. */
+  Invocation(Shell shell, Logging logging, Config config) {
+    this.shell = shell;
+    this.logsToTerminal = false;
+    this.logging = logging;
+    this.config = config;
+    logging.moveTo(logHome(config.environment()));
+  }
+
+  /** Runs the action with its events passed through {@code watch}, and hands over its failures. */
+  int runHosted(Action action, UnaryOperator<Events> watch, Consumer<Throwable> failures) {
+    watcher = watch;
+    host = failures;
+    return action.run(this);
   }
 
   int run(Overrides flags, Action action) {
@@ -65,6 +86,10 @@ final class Invocation {
 
   /** Tells the user of the failure, and returns the exit code for it. */
   int fail(String prefix, Throwable failure) {
+    if (host != null) {
+      host.accept(failure);
+      return ExitCodes.FAILURE;
+    }
     logging.record("The command did not complete cleanly", failure);
     terminal().printError(prefix + describe(failure));
     return failure instanceof AlreadyRunningException
@@ -73,21 +98,7 @@ final class Invocation {
   }
 
   String describe(Throwable failure) {
-    if (failure instanceof SkipprException) {
-      return failure.getMessage();
-    }
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
-    if (root.toString().contains(OutOfMemoryError.class.getName())) {
-      return "Out of memory. Give Java more, for example with SKIPPRD_JAVA_OPTS=-Xmx4g; nothing committed is lost.";
-    }
-    return "Unexpected failure: "
-        + root
-        + ". This is a bug; please report it with "
-        + logging.file()
-        + ". Nothing committed is lost.";
+    return logging.describe(failure);
   }
 
   Config config() {
@@ -119,7 +130,7 @@ final class Invocation {
   }
 
   Events events(OutputMode mode, String pipeline) {
-    return mode.events(pipeline, terminal(), !logsToTerminal);
+    return watcher.apply(mode.events(pipeline, terminal(), !logsToTerminal));
   }
 
   Pipeline pipeline(String name) {

@@ -3,6 +3,7 @@ package dev.skipprflink.submitter.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.config.Environment;
+import dev.skipprflink.submitter.engine.Engine;
 import dev.skipprflink.submitter.output.Terminal;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
@@ -20,6 +21,10 @@ public final class Main {
     PrintStream out = new PrintStream(new BufferedOutputStream(stdout), false, UTF_8);
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     System.setOut(err); // Standard output is for results; a library's stray line would spoil them.
+    if (args.length == 2 && args[0].equals(Engine.FLAG)) {
+      Engine.serve(Path.of(args[1]), out);
+      return;
+    }
     // Java cannot ask whether standard error is a terminal, so the launcher says.
     Terminal terminal = new Terminal(out, err, Boolean.getBoolean("skipprd.terminal"), Main::ask);
     int exitCode =

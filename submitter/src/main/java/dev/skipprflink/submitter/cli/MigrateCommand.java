@@ -43,21 +43,7 @@ final class MigrateCommand implements Action {
               : "[skippr] --down needs --pipeline. Choose one of: " + String.join(", ", names));
       return ExitCodes.USAGE;
     }
-    Path folder =
-        invocation
-            .config()
-            .file()
-            .map(
-                file ->
-                    invocation
-                        .shell()
-                        .workingDirectory()
-                        .resolve(file)
-                        .resolveSibling(Migrations.FOLDER))
-            .orElse(invocation.shell().workingDirectory().resolve(Migrations.FOLDER));
-    Migrations files =
-        new Migrations(
-            folder, new Pipelines(invocation.config().pipelineNames(), invocation::pipeline));
+    Migrations files = files(invocation);
     return invocation.forEach(
         names,
         name -> {
@@ -70,9 +56,24 @@ final class MigrateCommand implements Action {
                     + ": "
                     + files.down(bound).map(id -> "undid " + id).orElse("no migration to undo"));
           } else {
-            up(files, bound, folder, terminal);
+            up(files, bound, folder(invocation), terminal);
           }
         });
+  }
+
+  static Migrations files(Invocation invocation) {
+    return new Migrations(
+        folder(invocation),
+        new Pipelines(invocation.config().pipelineNames(), invocation::pipeline));
+  }
+
+  private static Path folder(Invocation invocation) {
+    return invocation
+        .config()
+        .file()
+        .map(Path::getParent)
+        .orElse(invocation.shell().workingDirectory())
+        .resolve(Migrations.FOLDER);
   }
 
   private static void up(Migrations files, Pipeline pipeline, Path folder, Terminal terminal) {

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.ToIntBiFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -138,6 +139,13 @@ public final class Skipprd {
 
   /** Runs one command line, and returns its exit code. */
   public static int run(Shell shell, String... args) {
+    return run(
+        shell,
+        (flags, action) -> new Invocation(shell, flags.log).run(flags.overrides(), action),
+        args);
+  }
+
+  static int run(Shell shell, ToIntBiFunction<Skipprd, Action> runner, String... args) {
     Skipprd flags = new Skipprd();
     CommandLine parser = new CommandLine(flags);
     if (!Collections.disjoint(List.of(args), List.of("connect", "completion"))) {
@@ -175,7 +183,7 @@ public final class Skipprd {
           .printError(command.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
       return ExitCodes.USAGE;
     }
-    return new Invocation(shell, flags.log).run(flags.overrides(), action);
+    return runner.applyAsInt(flags, action);
   }
 
   private Overrides overrides() {

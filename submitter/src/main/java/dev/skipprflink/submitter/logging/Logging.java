@@ -8,6 +8,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
+import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.io.Announcements;
 import dev.skipprflink.submitter.output.Terminal;
 import java.io.IOException;
@@ -104,6 +105,30 @@ public final class Logging extends AppenderBase<ILoggingEvent> implements AutoCl
 
   public synchronized Path file() {
     return folder.resolve("skipprd." + LocalDate.now(ZoneOffset.UTC) + ".log");
+  }
+
+  /** The failure in words for the user. Those for a bug name the file. */
+  public String describe(Throwable failure) {
+    if (failure instanceof SkipprException) {
+      return failure.getMessage();
+    }
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    if (root.toString().contains(OutOfMemoryError.class.getName())) {
+      return "Out of memory. Give Java more, for example with SKIPPRD_JAVA_OPTS=-Xmx4g; nothing committed is lost.";
+    }
+    return "Unexpected failure: "
+        + root
+        + ". This is a bug; please report it with "
+        + file()
+        + ". Nothing committed is lost.";
+  }
+
+  /** From now on, each warning is shown once more. */
+  public synchronized void forgetWarnings() {
+    warned.clear();
   }
 
   /** Notes a failure in the file only, since the user is told of it in other words. */

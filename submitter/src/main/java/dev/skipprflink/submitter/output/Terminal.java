@@ -5,6 +5,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -19,6 +20,7 @@ public final class Terminal {
   private final boolean interactive;
   private final Function<String, Optional<String>> person;
   private final Map<String, String> statuses = new TreeMap<>();
+  private Consumer<String> relay;
 
   /** {@code interactive}: standard error is a terminal that can redraw a line. */
   public Terminal(PrintStream out, PrintStream err, boolean interactive) {
@@ -35,6 +37,13 @@ public final class Terminal {
     this.out = out;
     this.err = err;
     this.interactive = interactive;
+  }
+
+  /** A terminal whose progress line another program draws. */
+  public static Terminal relayed(PrintStream out, PrintStream err, Consumer<String> progress) {
+    Terminal terminal = new Terminal(out, err, false);
+    terminal.relay = progress;
+    return terminal;
   }
 
   /** For output that has done its own escaping. */
@@ -67,7 +76,9 @@ public final class Terminal {
    * window is narrower.
    */
   synchronized void status(String pipeline, String status) {
-    if (interactive) {
+    if (relay != null) {
+      relay.accept(printable(pipeline + ": " + status).replace('\n', ' '));
+    } else if (interactive) {
       statuses.put(pipeline, pipeline + ": " + status);
       String line = printable(String.join(" | ", statuses.values())).replace('\n', ' ');
       err.print(CLEAR_LINE + "\033[?7l" + line + "\033[?7h");

@@ -38,6 +38,14 @@ class GeneratedFilesTest {
         .containsExactlyInAnyOrderElementsOf(pages.keySet());
   }
 
+  @Test
+  void thePythonClassesAreCurrent() throws IOException {
+    Path folder = DOCS.resolveSibling("python/src/skippr");
+    PythonClasses classes = new PythonClasses(new Connectors().types());
+    assertCurrent(folder.resolve("_generated.py"), classes.module());
+    assertCurrent(folder.resolve("_generated.pyi"), classes.stub());
+  }
+
   private static void assertCurrent(Path file, String content) throws IOException {
     if (System.getenv("SKIPPR_REGENERATE") != null) {
       Files.writeString(file, content);

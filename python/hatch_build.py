@@ -1,0 +1,34 @@
+"""Puts the engine's jars and their launcher into the wheel and the source archive."""
+
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+# The archive of classes is left out, since it fits only the Java and the folder that made it.
+_PARTS = ("skipprd", "jvm.options", "skipprd.jar", "skipprd-job.jar", "lib")
+_HOME = "src/skippr/_jars"
+
+
+class EngineHook(BuildHookInterface[Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        project = Path(self.root)
+        if (project / _HOME).is_dir():
+            build_data["artifacts"].append(_HOME)
+            return
+        builder = project.parent / "tools" / "build"
+        if not builder.is_file():
+            raise SystemExit(
+                f"The engine's sources are not beside {project}. "
+                "Install from the python folder of a whole checkout."
+            )
+        built = subprocess.run(["bash", builder], stdout=subprocess.PIPE, text=True, check=False)
+        if built.returncode:
+            raise SystemExit("The engine could not be built; the reason is above.")
+        if version == "editable":
+            return  # The package then asks the checkout for its current build.
+        home = _HOME if self.target_name == "sdist" else _HOME.removeprefix("src/")
+        for part in _PARTS:
+            build_data["force_include"][str(Path(built.stdout.strip(), part))] = f"{home}/{part}"
+        build_data["force_include"][str(project.parent / "LICENSE")] = f"{home}/LICENSE"

@@ -1,0 +1,125 @@
+"""Equivalent Python and `connect` calls write the same file."""
+
+import dataclasses
+import json
+import re
+from pathlib import Path
+
+import pytest
+from support import skipprd
+
+import skippr
+from skippr import Config, DynamoDbStore, EnvRef, Pipeline, S3Storage
+
+SOURCES = {
+    "File": {"path": "in put", "null_values": ["", "no", "007"], "header_row": 2},
+    "HttpClient": {
+        "url": "https://api.test/rows?a=1#b",
+        "headers": {"X-Key": "${KEY}", "X-Count": "1"},
+        "auth": skippr.DataSourceHttpClientAuth(strategy="bearer", token=EnvRef("TOKEN")),
+    },
+    "HttpServer": {"listen_address": "127.0.0.1:0", "auth_token": EnvRef("TOKEN")},
+    "Kafka": {"brokers": "a.test:9092", "topic": "true", "debezium_format": False},
+    "Mysql": {"connection_string": EnvRef("MYSQL"), "tables": ["a", "b"], "server_id": 4000000000},
+    "Postgres": {
+        "host": "db.test",
+        "port": 5433,
+        "user": "o'neill",
+        "password": EnvRef("PASSWORD"),
+        "database": "${DATABASE}",
+        "tables": ["größe"],
+    },
+    "S3": {"s3_bucket": "bucket", "s3_prefix": "2031/", "anonymous": True},
+    "Stdin": {},
+}
+SINKS = {
+    "AthenaIceberg": {
+        "warehouse": "s3://bucket/lake",
+        "glue_database_name": "raw",
+        "athena_workgroup_name": "primary",
+        "athena_results_s3_bucket": "results",
+        "object_store": skippr.DataSinkAthenaIcebergWarehouseObjectStoreS3(),
+    },
+    "Duckdb": {
+        "warehouse": "lake",
+        "table_namespace": "raw",
+        "upkeep": skippr.DataSinkDuckdbUpkeep(
+            compaction=skippr.DataSinkDuckdbUpkeepCompaction(min_files=3)
+        ),
+    },
+    "IcebergRest": {"uri": "https://catalog.test", "namespace": "raw", "token": EnvRef("TOKEN")},
+    "SkipprLake": {
+        "warehouse": "s3://bucket/lake",
+        "catalog_table": "catalog",
+        "object_store": skippr.DataSinkSkipprLakeWarehouseObjectStoreR2(
+            endpoint="https://r2.test",
+            access_key_id="id",
+            secret_access_key=EnvRef("R2"),
+            region="auto",
+            path_style=False,
+        ),
+    },
+}
+
+
+def flags(fields, prefix="-"):
+    for key, value in fields.items():
+        flag = f"{prefix}-{key.replace('_', '-')}"
+        if dataclasses.is_dataclass(value) and not isinstance(value, EnvRef):
+            variant = dict([value._variant] if value._variant else [])
+            yield from flags(variant | value._given(), flag)
+        elif isinstance(value, dict | bool):
+            yield f"{flag}={json.dumps(value)}"
+        else:
+            yield from (f"{flag}={item}" for item in (value if type(value) is list else [value]))
+
+
+def connect(role, kind, name, fields, *more):
+    word = re.sub("(?<=.)(?=[A-Z])", "-", kind).lower()
+    skipprd("connect", role, word, "--pipeline=p", f"--name={name}", *flags(fields), *more)
+    return Path("skippr.yml").read_text(encoding="utf-8")
+
+
+def test_every_connector_has_a_case():
+    def types(role):
+        return {each.__name__.removeprefix(role.__name__) for each in role.__subclasses__()}
+
+    assert types(skippr.DataSource) == set(SOURCES)
+    assert types(skippr.DataSink) == types(skippr.SchemaSink) == set(SINKS)
+
+
+@pytest.mark.parametrize("kind", SOURCES)
+def test_a_source(kind):
+    conf = Config()
+    source = conf.data_source("in", getattr(skippr, "DataSource" + kind)(**SOURCES[kind]))
+    conf.pipeline("p", Pipeline(data_source=source))
+    conf.workspace("depot").tenant("t").storage(S3Storage("schemas")).store(DynamoDbStore("log"))
+    engine = "--workspace=depot --tenant=t --storage-mode=s3 --skippr-s3-bucket=schemas"
+    engine += " --store-type=dynamodb --store-name=log"
+
+    written = connect("data-source", kind, "in", SOURCES[kind], *engine.split())
+
+    assert conf.to_yaml() == written
+    assert conf.save("python.yml").read_text(encoding="utf-8") == written
+
+
+@pytest.mark.parametrize("kind", SINKS)
+def test_a_sink_and_its_schema_sink(kind):
+    start = "# Ours.\npipelines:\n  p: {data_source: data_sources.in}\n"
+    start += "data_sources:\n  in: {Stdin: {}}\n"
+    for name in ("skippr.yml", "python.yml"):
+        Path(name).write_text(start)
+    conf = Config.load("python.yml")
+    sink = getattr(skippr, "DataSink" + kind)(**SINKS[kind])
+
+    lake = conf.data_sink("lake", sink)
+    conf.pipeline("p", Pipeline(data_source=conf.get_data_source("in"), data_sink=lake))
+    assert conf.to_yaml() == connect("data-sink", kind, "lake", SINKS[kind])
+
+    linked = connect("schema-sink", kind, "shape", SINKS[kind])
+    by_ref = Config.load(conf.save("by_ref.yml"))
+    shape = by_ref.schema_sink("shape", getattr(skippr, "SchemaSink" + kind)(**SINKS[kind]))
+    by_ref.data_sink("lake", sink, schema_sink=shape)
+    conf.data_sink("lake", sink, schema_sink="shape")
+    assert conf.save().read_text(encoding="utf-8") == linked
+    assert by_ref.to_yaml() == linked
