@@ -6,8 +6,10 @@ import dev.skipprflink.job.io.IoFailures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.configuration.ClusterOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ConfigurationUtils;
@@ -81,6 +83,16 @@ public final class EmbeddedCluster implements AutoCloseable {
     }
     deleteScratch();
     ShutdownHookUtil.removeShutdownHook(cleanUpOnExit, NAME, LOG);
+  }
+
+  /**
+   * For a process that is about to end: it does not wait long for a task that ignores its cancel.
+   */
+  public void closeWithin(Duration patience) {
+    CompletableFuture.runAsync(
+            this::close, task -> DaemonThreads.named(NAME).newThread(task).start())
+        .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 
   private void deleteScratch() {

@@ -11,6 +11,7 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -31,6 +32,8 @@ import org.apache.flink.util.IOUtils;
 public final class Gateway implements AutoCloseable {
   /** A client that stops fetching keeps a slot, so even a small machine gets this many. */
   private static final int LEAST_SLOTS = 8;
+
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
 
   /** What has started, the latest first. */
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -109,7 +112,7 @@ public final class Gateway implements AutoCloseable {
     Configuration settings = QuerySettings.memory(jobs * parallelism);
     settings.addAll(local);
     EmbeddedCluster cluster = new EmbeddedCluster(settings, jobs);
-    parts.push(cluster);
+    parts.push(() -> cluster.closeWithin(STOP_PATIENCE));
     URI rest = cluster.flink().getRestAddress().join();
     return new Configuration()
         .set(DeploymentOptions.TARGET, "remote")

@@ -24,6 +24,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.table.jdbc.FlinkDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -88,6 +90,21 @@ class GatewayIT {
                   .send(fromAPage, HttpResponse.BodyHandlers.discarding())
                   .statusCode())
           .isEqualTo(403);
+
+      // Nested loops that no cancel reaches must not keep the gateway from ending.
+      new FlinkDriver()
+          .connect(urls.get("jdbc").asText(), new Properties())
+          .createStatement()
+          .execute(
+              IntStream.range(0, 9)
+                  .mapToObj(n -> "parcels t" + n)
+                  .collect(
+                      Collectors.joining(
+                          ", ",
+                          "SELECT max(md5(concat(t0.depot, t1.depot, t2.depot, t3.depot, t4.depot, t5.depot, t6.depot, t7.depot, t8.depot))) FROM ",
+                          "")));
+      gateway.await("the join's pin", () -> parcels.pins() > 0);
+      Thread.sleep(2000); // Its tasks show no sign of having started their loops.
 
       Outcome stopped = gateway.signal("TERM");
       assertThat(stopped.exitCode()).as("%s", stopped).isZero();
