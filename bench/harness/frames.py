@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import pyarrow as pa
 
-_READS = 5
+_READS = 15
 
 
 def _reader(name: str, pipeline: str, metadata: str) -> Callable[[], pa.Table]:

@@ -19,7 +19,8 @@ ROWS = 2_000_000
 _IMPORTS = 21
 _PROCESSES = 5
 _SOURCE = Path(__file__).resolve().parents[2] / "python" / "src"
-_READERS = {"skippr": "`Session.df()`", "pyiceberg": "PyIceberg's `scan().to_arrow()`"}
+_READERS = ("skippr", "pyiceberg")
+_STAGES = {"The first": slice(1), "2nd to 5th": slice(1, 5), "6th to 15th": slice(5, None)}
 
 _IMPORT = """
 import time
@@ -59,16 +60,14 @@ def _frames(rows: int, work: Path, folder: Path) -> Iterator[str]:
     for _ in range(_PROCESSES):
         for reader, times in runs.items():
             times.append(json.loads(_python(folder, script, reader, source.case.name, metadata)))
-    first = {reader: statistics.median(run[0] for run in runs[reader]) for reader in runs}
-    later = {
-        reader: statistics.median(each for run in runs[reader] for each in run[1:])
-        for reader in runs
-    }
-    yield f"| {rows:,} rows | First read, s | / PyIceberg's | Later reads, s | / PyIceberg's |"
-    yield "|---|" + "---:|" * 4
-    for reader, title in _READERS.items():
-        cells = (f"{of[reader]:.2f} | {of[reader] / of['pyiceberg']:.2f}" for of in (first, later))
-        yield f"| {title} | {' | '.join(cells)} |"
+    yield f"| Reads of {rows:,} rows in one process | `df()`, s | PyIceberg, s | Ratio |"
+    yield "|---|" + "---:|" * 3
+    for title, reads in _STAGES.items():
+        ours, theirs = (
+            statistics.median(each for run in runs[reader] for each in run[reads])
+            for reader in _READERS
+        )
+        yield f"| {title} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.2f} |"
 
 
 def _python(folder: Path, *words: str) -> str:

@@ -2,6 +2,7 @@ package dev.skipprflink.job.batch;
 
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
@@ -41,6 +42,15 @@ public final class ArrowParts implements AutoCloseable {
 
   public void buffer(byte[] bytes, int size) {
     buffer(size).setBytes(0, bytes, 0, size);
+  }
+
+  public void buffer(int[] numbers, int count) {
+    int size = count * Integer.BYTES;
+    buffer(size)
+        .nioBuffer(0, size)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asIntBuffer()
+        .put(numbers, 0, count);
   }
 
   /** Adds a buffer that its owner may then let go of. */

@@ -8,6 +8,8 @@ import org.apache.iceberg.shaded.org.apache.parquet.schema.PrimitiveType;
 
 /** The values of a leaf that are not null, laid out as Arrow has them. A boolean takes a byte. */
 final class DenseValues {
+  private static final int SHORT_BYTES = 24;
+
   private final ColumnType.Kind kind;
 
   /** Zero for text and binary. */
@@ -20,6 +22,9 @@ final class DenseValues {
 
   private int count;
 
+  /** Of a dictionary: the bytes of its longest value. */
+  private int longest;
+
   DenseValues(ColumnType.Kind kind) {
     this.kind = kind;
     this.width = kind == ColumnType.Kind.BOOLEAN ? 1 : ArrowParts.width(kind);
@@ -30,11 +35,16 @@ final class DenseValues {
   }
 
   int longest() {
-    int longest = width;
+    return longest;
+  }
+
+  /** Fits the values to be picked from. */
+  void becomeDictionary() {
+    longest = width;
     for (int i = 0; width == 0 && i < count; i++) {
       longest = Math.max(longest, starts[i + 1] - starts[i]);
     }
-    return longest;
+    bytes.reserve(SHORT_BYTES);
   }
 
   void clear() {
@@ -92,22 +102,16 @@ final class DenseValues {
   }
 
   void addPicked(DenseValues dictionary, int[] ids, int from, int values) {
-    byte[] in = dictionary.bytes.array();
     if (width == 0) {
-      reserveStarts(count + values);
-      int[] theirs = dictionary.starts;
-      for (int i = 0; i < values; i++) {
-        int id = Objects.checkIndex(ids[from + i], dictionary.count);
-        bytes.write(in, theirs[id], theirs[id + 1] - theirs[id]);
-        starts[count + i + 1] = bytes.size();
-      }
+      pickTexts(dictionary, ids, from, values);
     } else {
-      byte[] out = bytes.reserve((long) values * width);
-      int at = bytes.size();
-      for (int i = 0; i < values; i++, at += width) {
-        copy(in, Objects.checkIndex(ids[from + i], dictionary.count) * width, out, at);
+      byte[] out = bytes.reserve((long) values * width + SHORT_BYTES);
+      if (width == Long.BYTES) {
+        pickLongs(dictionary.bytes.array(), ids, from, values, out, bytes.size());
+      } else {
+        pickOthers(dictionary.bytes.array(), ids, from, values, out, bytes.size());
       }
-      bytes.resize(at);
+      bytes.resize(bytes.size() + values * width);
     }
     count += values;
   }
@@ -117,41 +121,89 @@ final class DenseValues {
    * everywhere if it is null.
    */
   void spread(byte[] validity, int slots, ArrowParts parts) {
-    byte[] in = bytes.array();
     if (kind == ColumnType.Kind.BOOLEAN) {
-      byte[] bits = new byte[(slots + 7) / 8];
-      for (int slot = 0, next = 0; slot < slots; slot++) {
-        if (validity == null || ByteSink.getBit(validity, slot) == 1) {
-          bits[slot >>> 3] |= (byte) (in[next++] << (slot & 7));
-        }
-      }
-      parts.buffer(bits, bits.length);
+      parts.buffer(bits(validity, slots), (slots + 7) / 8);
     } else if (width == 0) {
-      byte[] offsets = new byte[(slots + 1) * Integer.BYTES];
-      for (int slot = 0, next = 0; slot < slots; slot++) {
-        next += validity == null ? 1 : ByteSink.getBit(validity, slot);
-        ByteSink.putInt(offsets, (slot + 1) * Integer.BYTES, starts[next]);
-      }
-      parts.buffer(offsets, offsets.length);
-      parts.buffer(in, bytes.size());
-    } else if (validity == null) {
-      parts.buffer(in, bytes.size());
+      parts.buffer(validity == null ? starts : offsets(validity, slots), slots + 1);
+      parts.buffer(bytes.array(), bytes.size());
     } else {
-      byte[] out = new byte[slots * width];
-      for (int slot = 0, next = 0; slot < slots; slot++) {
-        if (ByteSink.getBit(validity, slot) == 1) {
-          copy(in, width * next++, out, slot * width);
-        }
-      }
-      parts.buffer(out, out.length);
+      parts.buffer(validity == null ? bytes.array() : withGaps(validity, slots), slots * width);
     }
   }
 
-  private void copy(byte[] in, int from, byte[] out, int to) {
-    switch (width) {
-      case Long.BYTES -> ByteSink.putLong(out, to, ByteSink.getLong(in, from));
-      case Integer.BYTES -> ByteSink.putInt(out, to, ByteSink.getInt(in, from));
-      default -> System.arraycopy(in, from, out, to, width);
+  private static void pickLongs(byte[] in, int[] ids, int from, int values, byte[] out, int at) {
+    for (int i = 0; i < values; i++) {
+      ByteSink.putLong(out, at + i * Long.BYTES, ByteSink.getLong(in, ids[from + i] * Long.BYTES));
+    }
+  }
+
+  private void pickOthers(byte[] in, int[] ids, int from, int values, byte[] out, int at) {
+    for (int i = 0; i < values; i++) {
+      copy(in, ids[from + i] * width, out, at + i * width, width);
+    }
+  }
+
+  private void pickTexts(DenseValues dictionary, int[] ids, int from, int values) {
+    reserveStarts(count + values);
+    byte[] in = dictionary.bytes.array();
+    byte[] out = bytes.reserve((long) values * dictionary.longest + SHORT_BYTES);
+    int[] theirs = dictionary.starts;
+    int[] ours = starts;
+    int at = bytes.size();
+    for (int i = 0, next = count + 1; i < values; i++) {
+      int start = theirs[ids[from + i]];
+      int length = theirs[ids[from + i] + 1] - start;
+      copy(in, start, out, at, length);
+      at += length;
+      ours[next + i] = at;
+    }
+    bytes.resize(at);
+  }
+
+  private byte[] bits(byte[] validity, int slots) {
+    byte[] in = bytes.reserve(0);
+    byte[] bits = new byte[(slots + 7) / 8];
+    for (int slot = 0, next = 0; slot < slots; slot++) {
+      int isValid = validity == null ? 1 : ByteSink.getBit(validity, slot);
+      bits[slot >>> 3] |= (byte) ((in[next] & isValid) << (slot & 7));
+      next += isValid;
+    }
+    return bits;
+  }
+
+  private int[] offsets(byte[] validity, int slots) {
+    int[] offsets = new int[slots + 1];
+    for (int slot = 0, next = 0; slot < slots; slot++) {
+      next += ByteSink.getBit(validity, slot);
+      offsets[slot + 1] = starts[next];
+    }
+    return offsets;
+  }
+
+  /**
+   * A null's slot gets the next value's bytes, which spares a branch that no processor can predict.
+   */
+  private byte[] withGaps(byte[] validity, int slots) {
+    byte[] in = bytes.reserve(SHORT_BYTES);
+    byte[] out = new byte[slots * width + SHORT_BYTES];
+    for (int slot = 0, at = 0; slot < slots; slot++) {
+      copy(in, at, out, slot * width, width);
+      at += width * ByteSink.getBit(validity, slot);
+    }
+    return out;
+  }
+
+  /**
+   * A short value is copied as whole words, with what follows it. Both arrays must have room for
+   * that.
+   */
+  private static void copy(byte[] in, int from, byte[] out, int to, int length) {
+    if (length <= SHORT_BYTES) {
+      for (int word = 0; word < SHORT_BYTES; word += Long.BYTES) {
+        ByteSink.putLong(out, to + word, ByteSink.getLong(in, from + word));
+      }
+    } else {
+      System.arraycopy(in, from, out, to, length);
     }
   }
 

@@ -26,6 +26,7 @@ final class LeafReader {
   private int[] pageIds = new int[0];
   private boolean pageHasIds;
   private int pageSize;
+  private int pagePresent;
   private int nextEntry;
   private int nextValue;
 
@@ -48,6 +49,7 @@ final class LeafReader {
     } else if (kind == ColumnType.Kind.BOOLEAN) {
       dictionary.holdBothBooleans();
     }
+    dictionary.becomeDictionary();
   }
 
   /** The most memory that the chunk can take beyond its stored bytes, were it one batch. */
@@ -86,8 +88,14 @@ final class LeafReader {
     while ((left > 0 || repeats) && (nextEntry < pageSize || readPage())) {
       int end = nextEntry;
       if (repeats) {
-        for (; end < pageSize && (pageRepetitions[end] > 0 || left > 0); end++) {
-          left -= pageRepetitions[end] == 0 ? 1 : 0;
+        // No entry starts more than one row, so this many can be taken unseen.
+        while (left > 0 && end < pageSize) {
+          int from = end;
+          end += Math.min(left, pageSize - end);
+          left -= countBelow(pageRepetitions, from, end, 1);
+        }
+        while (left == 0 && end < pageSize && pageRepetitions[end] > 0) {
+          end++;
         }
       } else {
         end += Math.min(left, pageSize - end);
@@ -105,7 +113,7 @@ final class LeafReader {
 
   private void moveTo(int end, boolean wanted) {
     int entries = end - nextEntry;
-    int present = countPresent(nextEntry, end);
+    int present = pagePresent == pageSize ? entries : countPresent(nextEntry, end);
     if (wanted) {
       if (definitions.length < size + entries) {
         definitions = Arrays.copyOf(definitions, Math.max(size + entries, size + size / 2));
@@ -127,12 +135,15 @@ final class LeafReader {
   }
 
   private int countPresent(int from, int end) {
-    int level = column.getMaxDefinitionLevel();
-    int absent = 0;
+    return end - from - countBelow(pageDefinitions, from, end, column.getMaxDefinitionLevel());
+  }
+
+  private static int countBelow(int[] levels, int from, int end, int level) {
+    int count = 0;
     for (int i = from; i < end; i++) {
-      absent += (pageDefinitions[i] - level) >>> 31;
+      count += (levels[i] - level) >>> 31;
     }
-    return end - from - absent;
+    return count;
   }
 
   private boolean readPage() throws IOException {
@@ -196,6 +207,7 @@ final class LeafReader {
 
   private void readValues(int from, Encoding encoding) {
     int present = countPresent(0, pageSize);
+    pagePresent = present;
     pageHasIds = encoding != Encoding.PLAIN;
     if (encoding == Encoding.PLAIN) {
       pageValues.readPlain(column.getPrimitiveType(), page.array(), from, page.size(), present);
@@ -203,6 +215,10 @@ final class LeafReader {
       RunDecoder.decode(page.array(), from + Integer.BYTES, 1, pageIds, present);
     } else {
       RunDecoder.decode(page.array(), from + 1, page.array()[from], pageIds, present);
+      if (countBelow(pageIds, 0, present, dictionary.count()) < present) {
+        throw new IllegalStateException(
+            "a page of " + column + " names a value that its dictionary lacks");
+      }
     }
   }
 }

@@ -35,9 +35,11 @@ public final class ParquetColumns implements Closeable {
 
   static ParquetFileReader open(FileIO io, ContentFile<?> file) throws IOException {
     // A configuration with defaults would parse Hadoop's XML for each file.
+    HadoopParquetConfiguration settings = new HadoopParquetConfiguration(new Configuration(false));
     return ParquetFileReader.open(
         new ParquetInput(io.newInputFile(file.location(), file.fileSizeInBytes())),
-        ParquetReadOptions.builder(new HadoopParquetConfiguration(new Configuration(false)))
+        ParquetReadOptions.builder(settings)
+            .withCodecFactory(new PageCodecs(settings))
             .withUseHadoopVectoredIo(false)
             .build());
   }

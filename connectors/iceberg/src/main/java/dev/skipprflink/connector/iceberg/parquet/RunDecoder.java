@@ -25,12 +25,29 @@ final class RunDecoder {
         done = end;
       } else {
         int end = done + (int) Math.min(length * 8, count - done);
-        for (long bit = 0; done < end; done++, bit += bitWidth) {
-          out[done] =
-              (int) ((ByteSink.getLong(bytes, at + (int) (bit >>> 3)) >>> (bit & 7)) & mask);
-        }
+        unpack(bytes, at, bitWidth, out, done, end);
+        done = end;
         at += (int) (length * bitWidth);
       }
+    }
+  }
+
+  /** Four values at a time, where one word is sure to hold them. */
+  private static void unpack(byte[] bytes, int at, int bitWidth, int[] out, int from, int end) {
+    long mask = (1L << bitWidth) - 1;
+    long bit = (long) at * Byte.SIZE;
+    int next = from;
+    for (;
+        4 * bitWidth <= Long.SIZE - Byte.SIZE && next + 4 <= end;
+        next += 4, bit += 4L * bitWidth) {
+      long word = ByteSink.getLong(bytes, (int) (bit >>> 3)) >>> (bit & 7);
+      out[next] = (int) (word & mask);
+      out[next + 1] = (int) ((word >>> bitWidth) & mask);
+      out[next + 2] = (int) ((word >>> (2 * bitWidth)) & mask);
+      out[next + 3] = (int) ((word >>> (3 * bitWidth)) & mask);
+    }
+    for (; next < end; next++, bit += bitWidth) {
+      out[next] = (int) ((ByteSink.getLong(bytes, (int) (bit >>> 3)) >>> (bit & 7)) & mask);
     }
   }
 }

@@ -99,10 +99,12 @@ final class StoredField {
     }
     LeafReader levels = readers.get(leaves.get(0));
     byte[] validity =
-        levels.values().count() == slots && descriptor != null ? null : validity(levels, slots);
+        levels.values().count() == (descriptor == null ? levels.size() : slots)
+            ? null
+            : validity(levels, slots);
     int nulls = validity == null ? 0 : slots - BitSet.valueOf(validity).cardinality();
     parts.node(slots, nulls);
-    parts.buffer(nulls == 0 ? new byte[0] : validity, nulls == 0 ? 0 : validity.length);
+    parts.buffer(nulls == 0 ? new byte[0] : validity, nulls == 0 ? 0 : (slots + 7) / 8);
     switch (column.kind()) {
       case RECORD -> children.forEach(child -> child.addTo(parts, slots, readers));
       case ARRAY -> children.get(0).addTo(parts, addOffsets(levels, slots, parts), readers);
@@ -110,16 +112,23 @@ final class StoredField {
     }
   }
 
+  /** Nulls and lengths are random, so these loops add up conditions where others would branch. */
   private byte[] validity(LeafReader levels, int slots) {
     int[] definitions = levels.definitions();
     int[] repetitions = levels.repetitions();
-    byte[] bits = new byte[(slots + 7) / 8];
-    for (int i = 0, slot = 0, size = levels.size(); i < size; i++) {
-      if (definitions[i] >= placed && repetitions[i] <= depth) {
-        bits[slot >>> 3] |= (byte) ((definitions[i] >= present ? 1 : 0) << (slot & 7));
-        slot++;
+    byte[] bits = new byte[slots / 8 + Long.BYTES];
+    long word = 0;
+    int slot = 0;
+    for (int i = 0, size = levels.size(); i < size; i++) {
+      int isSlot = atLeast(definitions[i], placed) & atLeast(depth, repetitions[i]);
+      word |= (long) (isSlot & atLeast(definitions[i], present)) << slot;
+      slot += isSlot;
+      if ((slot & 63) == 0 && isSlot == 1) {
+        ByteSink.putLong(bits, slot / 8 - Long.BYTES, word);
+        word = 0;
       }
     }
+    ByteSink.putLong(bits, slot / 64 * Long.BYTES, word);
     return bits;
   }
 
@@ -127,19 +136,20 @@ final class StoredField {
   private int addOffsets(LeafReader levels, int slots, ArrowParts parts) {
     int[] definitions = levels.definitions();
     int[] repetitions = levels.repetitions();
-    byte[] offsets = new byte[(slots + 1) * Integer.BYTES];
+    int[] offsets = new int[slots + 1];
     int elements = 0;
     for (int i = 0, slot = 0, size = levels.size(); i < size; i++) {
-      if (definitions[i] >= placed && repetitions[i] <= depth) {
-        ByteSink.putInt(offsets, Integer.BYTES * slot++, elements);
-      }
-      if (definitions[i] > present && repetitions[i] <= depth + 1) {
-        elements++;
-      }
+      slot += atLeast(definitions[i], placed) & atLeast(depth, repetitions[i]);
+      elements += atLeast(definitions[i], present + 1) & atLeast(depth + 1, repetitions[i]);
+      offsets[slot] = elements;
     }
-    ByteSink.putInt(offsets, Integer.BYTES * slots, elements);
     parts.buffer(offsets, offsets.length);
     return elements;
+  }
+
+  /** One or zero. */
+  private static int atLeast(int level, int least) {
+    return (least - 1 - level) >>> 31;
   }
 
   private void findChildren(
