@@ -209,3 +209,8 @@ def test_a_repr_names_the_parts_and_only_a_ref_can_be_pickled():
     )
     with pytest.raises(TypeError, match="cannot be pickled"):
         pickle.dumps(run)
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.toml", ""), ("a.json", "{}"), ("a.yml", "")])
+def test_an_empty_file_is_an_empty_config(name, text):
+    assert Config.load(saved(name, text)).to_yaml() == ""

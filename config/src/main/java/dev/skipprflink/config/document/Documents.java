@@ -33,7 +33,8 @@ public final class Documents {
 
   /** A YAML text that means the same. */
   public static String toYaml(Node root) throws SyntaxException {
-    if (root instanceof Node.Empty) {
+    if (root instanceof Node.Empty
+        || (root instanceof Node.Mapping map && map.members().isEmpty())) {
       return "";
     }
     if (!(root instanceof Node.Mapping mapping)) {
