@@ -131,3 +131,18 @@ def test_without_java_17_it_says_how_to_get_it(folder, release, words):
     assert last.startswith("skippr.EngineError: The engine could not start")
     assert words in last
     assert "apt install openjdk-17" in last
+
+
+def test_the_interpreter_ends_while_another_library_holds_a_half_read_result():
+    feed("a", *({"id": n} for n in range(1000)))
+    script = """
+import duckdb
+run.sync(once=True)
+found = run.query_batches("SELECT a.id FROM p a, p b, p c")
+print(len(duckdb.sql("SELECT id FROM found LIMIT 2").fetchall()))
+"""
+    python = interpreter(OPENING + script)
+    try:
+        assert python.communicate(timeout=PATIENCE)[0] == "2\n"
+    finally:
+        python.kill()

@@ -222,3 +222,18 @@ def test_migrations_beside_the_config_go_up_and_down(folder):
     assert run.df().to_pylist() == [{"id": 1, "depot": "York"}]
     assert run.migrate(down=True) == ["1"]
     assert run.df().column_names == ["id", "hub"]
+
+
+def test_a_disabled_pipeline_and_a_column_too_deep_for_pyarrow_are_named(open_session, caplog):
+    feed("a", '{"a":' * 64 + "1" + "}" * 64)
+    run = open_session(False)
+    run.sync(once=True)
+    assert run.df().num_rows == 1
+    feed("b", '{"b":' * 65 + "1" + "}" * 65)
+    run.sync(once=True)
+    with pytest.raises(QueryError, match="'b' is nested more than 64 levels"):
+        run.df()
+
+    run.query("DISABLE PIPELINE p")
+    assert run.sync(once=True).rows == 0
+    assert "disabled" in caplog.text

@@ -1,9 +1,12 @@
 """One call to the engine, on a connection of its own."""
 
+import atexit
 import json
 import logging
+import os
 import socket
 import struct
+import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -37,6 +40,7 @@ class Call:
         self._failure: SkipprError | None = None
         self._engine = _engine.shared()
         self._socket = self._engine.connect()
+        _OPEN.add(self)
         try:
             self._socket.sendall(struct.pack(">i", len(text)) + text)
         except OSError:
@@ -108,8 +112,7 @@ class Call:
     def _log(self, notice: str) -> None:
         if self._progress:
             self._progress.clear()
-        level = logging.WARNING if notice.startswith("warning: ") else logging.INFO
-        LOG.log(level, "%s", notice.removeprefix("warning: "))
+        LOG.warning("%s", notice.removeprefix("warning: "))
 
     def _take(self, size: int) -> bytearray:
         taken = bytearray(size)
@@ -127,3 +130,17 @@ class Call:
             if not size:
                 raise self._failure or self._engine.failure("has ended")
             target = target[size:]
+
+
+_OPEN: weakref.WeakSet[Call] = weakref.WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    """A library's thread that still reads a result would keep the interpreter from ending."""
+    for call in list(_OPEN):
+        call.close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_OPEN.clear)

@@ -34,7 +34,7 @@ class Config:
 
     Registering a known name merges as `skipprd connect` does: given keys replace their old
     values, and the others stay. A change that would make the config invalid raises `ConfigError`,
-    and changes nothing.
+    and changes nothing. Only one thread at a time may change a config.
     """
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Config:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Config":
         """Reads a YAML, JSON or TOML file."""
-        return cls._read(os.fspath(path))
+        return cls._read(str(Path(path).expanduser()))
 
     @property
     def path(self) -> Path | None:
@@ -144,7 +144,7 @@ class Config:
 
         Without a path it is the file that was loaded, or else the one that `skipprd` would find.
         """
-        file = self._saved.file if path is None else os.fspath(path)
+        file = self._saved.file if path is None else str(Path(path).expanduser())
         is_own = self.path is None or Path(str(file)).resolve() == self.path.resolve()
         # Its own file has the loaded text, or a later one that must not be overruled.
         is_there = self.path is not None and self.path.exists()

@@ -19,12 +19,15 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /**
  * The calls that work on one pipeline. Each brings the config and the variables that its session
  * began with.
  */
 final class SessionCalls {
+  private static final int MAX_DEPTH = 64;
+
   private final Request request;
   private final Call call;
   private final Logging logging;
@@ -90,6 +93,7 @@ final class SessionCalls {
   /** The result is closed before the caller learns that it is whole. */
   private Object send(ResultBatches result) {
     try (result) {
+      result.schema().getFields().forEach(SessionCalls::checkDepth);
       call.sendArrow(out -> MessageSerializer.serialize(out, result.schema()));
       while (!call.isStopped()) {
         try (ArrowRecordBatch batch = result.next()) {
@@ -101,5 +105,20 @@ final class SessionCalls {
       }
       throw new SkipprException("The query was cancelled.");
     }
+  }
+
+  private static void checkDepth(Field column) {
+    if (depth(column) > MAX_DEPTH) {
+      throw new SkipprException(
+          "The column '"
+              + column.getName()
+              + "' is nested more than "
+              + MAX_DEPTH
+              + " levels deep, which pyarrow cannot read. Select the other columns, or a field inside it.");
+    }
+  }
+
+  private static int depth(Field field) {
+    return 1 + field.getChildren().stream().mapToInt(SessionCalls::depth).max().orElse(0);
   }
 }
