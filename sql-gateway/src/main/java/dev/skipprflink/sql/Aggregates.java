@@ -2,6 +2,7 @@ package dev.skipprflink.sql;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.Transform;
+import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.job.aggregate.Aggregator;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.decode.rules.Numbers;
@@ -45,7 +46,7 @@ public final class Aggregates {
       return;
     }
     for (Transform.Aggregate aggregate : pipeline.decoding().transform().aggregates()) {
-      while (log.refresh().totals(aggregate).isEmpty()) {
+      while (log.refresh().totals(aggregate).isEmpty() && seesAllRows(pipeline, log.state())) {
         LogState.RowsVersion rows = log.state().rowsVersion();
         log.storeAggregate(build(pipeline, aggregate), rows);
       }
@@ -77,6 +78,12 @@ public final class Aggregates {
     LogState state = Log.open(pipeline.log()).state();
     List<List<Object>> rows = new ArrayList<>();
     for (Transform.Aggregate aggregate : aggregates) {
+      if (state.totals(aggregate).isEmpty() && !seesAllRows(pipeline, state)) {
+        throw new SkipprException(
+            "Aggregate '"
+                + aggregate.id()
+                + "' must be built from all rows, and reading them back from this sink is not supported yet. Use GROUP BY in the sink.");
+      }
       Totals totals = state.totals(aggregate).orElseGet(() -> build(pipeline, aggregate));
       if (totals.overflowed()) {
         throw new SkipprException(overflow(aggregate));
@@ -104,6 +111,20 @@ public final class Aggregates {
         "Aggregate '%s' is past the limit of %,d keys, so its totals are not kept. The rows are all there: use SELECT with GROUP BY, or choose other key_fields.",
         aggregate.id(),
         Totals.MAX_KEYS);
+  }
+
+  /** Not once rows have left the log for a sink that SELECT does not read. */
+  private static boolean seesAllRows(Pipeline pipeline, LogState state) {
+    return state.tableNames().stream()
+        .noneMatch(
+            table ->
+                !table.equals(pipeline.deadletterTable())
+                    && state.table(table).reclaimedThrough() > 0
+                    && pipeline
+                        .routes()
+                        .of(table)
+                        .filter(sink -> !(sink instanceof IcebergDestination))
+                        .isPresent());
   }
 
   private static Totals build(Pipeline pipeline, Transform.Aggregate aggregate) {

@@ -134,6 +134,13 @@ public final class Fold {
     }
   }
 
+  /** Lends the batches whose keys it touches. A key may come more than once. */
+  public void forEachChanging(Consumer<RowBatch> out) {
+    tail.slices().stream()
+        .filter(slice -> slice.effect().changes())
+        .forEach(slice -> SliceReader.forEach(log, slice, out));
+  }
+
   private void read(int slice) {
     forEachBatch(
         slice,

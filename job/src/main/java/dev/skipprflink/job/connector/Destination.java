@@ -105,6 +105,27 @@ public interface Destination extends Resource, Serializable {
     commit(table, from, to, parts);
   }
 
+  /** The tables that have {@link #refusals}. */
+  default List<String> tablesWithRefusals() {
+    return List.of();
+  }
+
+  /**
+   * The oldest of the rows that commits have refused, as many as fit in memory. They stay until
+   * they are forgotten.
+   */
+  default List<Refusal> refusals(String table) {
+    return List.of();
+  }
+
+  /** Of those up to and with this number, which the log now holds. */
+  default void forgetRefusals(String table, long through) {}
+
+  /** For {@code verify}, if SELECT does not read the table and it can be read back. */
+  default Optional<SinkSnapshot> snapshot(String table) {
+    return Optional.empty();
+  }
+
   /** What keeps the table small and quick to read, if it needs that. Opens nothing. */
   default Optional<Upkeep> upkeep(String table) {
     return Optional.empty();

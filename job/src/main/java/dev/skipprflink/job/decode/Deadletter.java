@@ -96,6 +96,24 @@ public record Deadletter(
     return all;
   }
 
+  /** Of a row that had landed in the log. {@code sink} names the table that would not take it. */
+  public static Deadletter ofRefused(
+      String table, String sink, long number, String row, String reason, long nowMillis) {
+    return new Deadletter(
+        Hashes.hex("refused\0" + table + '\0' + number, Deadletters.ID_BYTES),
+        table,
+        row,
+        reason,
+        FailureCode.REFUSED_BY_SINK.name(),
+        null,
+        nowMillis,
+        sink,
+        table,
+        number,
+        null,
+        null);
+  }
+
   static String describe(Layout layout) {
     try {
       return layout.equals(JsonLayout.LINES) ? null : JSON.writeValueAsString(layout);
@@ -104,9 +122,14 @@ public record Deadletter(
     }
   }
 
-  /** Not if only part of the record was kept, nor if it could overwrite a newer row of its key. */
+  /**
+   * Not if only part of the record was kept, or what the transforms made of it, nor if it could
+   * overwrite a newer row of its key.
+   */
   public boolean isReplayable() {
-    return !failureCode.equals(FailureCode.RECORD_TOO_LARGE.name()) && !isOfAKeyedTable();
+    return !failureCode.equals(FailureCode.RECORD_TOO_LARGE.name())
+        && !failureCode.equals(FailureCode.REFUSED_BY_SINK.name())
+        && !isOfAKeyedTable();
   }
 
   public boolean isOfAKeyedTable() {

@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 final class Deadletters {
   private static final Logger LOG = LoggerFactory.getLogger(Deadletters.class);
   private static final String LOG_LINE = "Deadletter id={} ns={} err={}";
-  private static final int ID_BYTES = 16;
+  static final int ID_BYTES = 16;
 
   /** How much is kept of a record that is past the size limit. */
   private static final int OVERSIZE_KEPT_BYTES = 64 << 10;

@@ -39,10 +39,12 @@ final class TableCommitter extends BarrierOperator<WrittenPart, CommittedTable> 
   /** How long a range waits for those of other tables, which may be right behind it. */
   private static final long GATHER_MILLIS = 20;
 
+  private final Pipeline pipeline;
   private final LogLocation location;
   private final Routes routes;
 
   private transient Reclaimer reclaimer;
+  private transient RefusedRows refused;
   private transient boolean gathering;
 
   /** A permit for each change that may be folded at a time, over all tables. */
@@ -58,6 +60,7 @@ final class TableCommitter extends BarrierOperator<WrittenPart, CommittedTable> 
 
   TableCommitter(Pipeline pipeline, JobFailures failures) {
     super(failures);
+    this.pipeline = pipeline;
     this.location = pipeline.log();
     this.routes = pipeline.routes();
   }
@@ -73,6 +76,7 @@ final class TableCommitter extends BarrierOperator<WrittenPart, CommittedTable> 
         () -> {
           Log log = Log.open(location);
           reclaimer = new Reclaimer(log, Clock.systemUTC());
+          refused = new RefusedRows(pipeline, log);
           unreclaimed.putAll(Delivered.through(Delivered.readHeld(log, routes)));
         });
     var unused =
@@ -151,6 +155,9 @@ final class TableCommitter extends BarrierOperator<WrittenPart, CommittedTable> 
         .flatMap(List::stream)
         .flatMap(List::stream)
         .forEach(part -> TaskTraffic.sent(this, part.volume()));
+    if (!ready.isEmpty()) {
+      refused.collectBesideTheWriter();
+    }
     ready.clear();
     if (!unreclaimed.isEmpty()) {
       unreclaimed.keySet().retainAll(reclaimer.reclaim(unreclaimed));

@@ -113,7 +113,7 @@ public final class Log implements SchemaRegistry {
           rows.positions()
               .forEach(
                   (key, read) -> {
-                    Position known = state.positions().get(key);
+                    Position known = state.position(key);
                     if (known != null) {
                       known.merge(read);
                     }

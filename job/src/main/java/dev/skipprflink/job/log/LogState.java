@@ -19,7 +19,8 @@ public final class LogState {
   public record RowsVersion(long resetEntry, long rows, long committedMillis) {}
 
   private final Map<String, TableState> tables = new TreeMap<>();
-  private final Map<String, Position> positions;
+  private final Map<String, Position> positions = new TreeMap<>();
+  private final Map<String, Position> refusals = new TreeMap<>();
 
   /** For each segment, how many slices of it are still held. Tables share segments. */
   private final Map<String, Integer> heldSlices = new HashMap<>();
@@ -45,7 +46,7 @@ public final class LogState {
     runEnded = summary.runEnded();
     resetEntry = summary.resetEntry();
     overruledMarkers = summary.overruledMarkers();
-    positions = new TreeMap<>(summary.positions());
+    summary.positions().forEach(this::advance);
     sourceBytes = summary.sourceBytes();
     releasedSegments = summary.releasedSegments();
     summary
@@ -96,6 +97,20 @@ public final class LogState {
   /** What has been read of the source, by the source's own keys. */
   public Map<String, Position> positions() {
     return Collections.unmodifiableMap(positions);
+  }
+
+  public RefusalCursor refusals(String table) {
+    return RefusalCursor.in(refusals, table);
+  }
+
+  /** How many of {@link #totalRows} a destination refused, and so are deadletters too. */
+  public long refusedRows() {
+    return tables.keySet().stream().mapToLong(table -> refusals(table).rows()).sum();
+  }
+
+  /** What is known under the key of an entry's position, or null. */
+  Position position(String key) {
+    return (RefusalCursor.isKey(key) ? refusals : positions).get(key);
   }
 
   /** The size of all source records committed since the last reset. */
@@ -249,6 +264,8 @@ public final class LogState {
   Summary toSummary() {
     Map<String, Summary.Table> stored = new TreeMap<>();
     tables.forEach((name, table) -> stored.put(name, table.toSummary()));
+    Map<String, Position> read = new TreeMap<>(positions);
+    read.putAll(refusals);
     return new Summary(
         logId,
         head,
@@ -257,7 +274,7 @@ public final class LogState {
         resetEntry,
         overruledMarkers,
         stored,
-        new TreeMap<>(positions),
+        read,
         sourceBytes,
         releasedSegments,
         schemas.inputs(),
@@ -265,6 +282,10 @@ public final class LogState {
         counts,
         aggregates.values().stream().map(Totals.Sum::totals).toList(),
         pause);
+  }
+
+  private void advance(String key, Position read) {
+    (RefusalCursor.isKey(key) ? refusals : positions).merge(key, read, Position::merge);
   }
 
   private void changeSchemas(Schemas changed) {
@@ -317,7 +338,7 @@ public final class LogState {
             .anyMatch(effect -> effect.truncates() || effect.changes());
     advanceAggregates(removes ? List.of() : rows.totals());
     hold(rows.slices());
-    rows.positions().forEach((key, position) -> positions.merge(key, position, Position::merge));
+    rows.positions().forEach(this::advance);
     sourceBytes += rows.sourceBytes();
   }
 
@@ -350,6 +371,7 @@ public final class LogState {
     counts = Counts.NONE;
     heldSlices.clear();
     positions.clear();
+    refusals.clear();
     sourceBytes = 0;
   }
 

@@ -44,7 +44,7 @@ record RecordCheck(Pipeline pipeline, Log log, Verification.Request request) {
     RecordFindings findings =
         new RecordFindings(
             state.counts().records(),
-            state.totalRows(),
+            state.totalRows() - state.refusedRows(),
             deadletters.openRows(),
             state.counts().filtered());
     long surplus =
@@ -117,8 +117,14 @@ record RecordCheck(Pipeline pipeline, Log log, Verification.Request request) {
       if (pipeline.source().sendsChanges()) {
         findings.couldNotCheck(
             "It takes updates and deletes, and checking those against this kind of source is not supported yet.");
-      } else if (Visibility.check(pipeline, state, findings)) {
-        compare(pinned, state, findings);
+      } else {
+        try (SinkRows sink = SinkRows.open(pipeline, log, table).orElse(null)) {
+          if (sink != null) {
+            compare(sink, state, findings);
+          } else if (Visibility.check(pipeline, state, findings)) {
+            compare(pinned, state, findings);
+          }
+        }
       }
     } catch (SkipprException e) {
       findings.couldNotCheck(e.getMessage());
@@ -143,8 +149,25 @@ record RecordCheck(Pipeline pipeline, Log log, Verification.Request request) {
       findings.note(
           "It had " + Findings.count(earlier.getAsLong(), "row") + " before this log's first.");
     }
-    long expected = landed + earlier.getAsLong();
-    long found = rowsOf(pinned);
+    compare(landed + earlier.getAsLong(), rowsOf(pinned), findings);
+  }
+
+  private static void compare(SinkRows sink, LogState state, TableFindings findings) {
+    if (sink.snapshot().isShared() || state.resetEntry() > 0) {
+      findings.couldNotCheck(
+          "It may also have rows from another pipeline, from before its adoption or from before a reset.");
+      return;
+    }
+    AtomicLong found = new AtomicLong();
+    sink.forEach(
+        List.of(), row -> found.incrementAndGet(), batch -> found.addAndGet(batch.rowCount()));
+    compare(
+        state.table(findings.table()).totalRows() - sink.snapshot().refusedRows(),
+        found.get(),
+        findings);
+  }
+
+  private static void compare(long expected, long found, TableFindings findings) {
     findings.counted(expected, found);
     if (found != expected) {
       findings.differs(

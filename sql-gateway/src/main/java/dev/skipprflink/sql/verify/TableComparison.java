@@ -81,11 +81,13 @@ final class TableComparison implements AutoCloseable {
             Difference.Kind.MISSING,
             "the table was never copied, and so holds only rows that have changed");
       }
-      if (Visibility.check(pipeline, state, findings)) {
-        findSuspects(
-            new SourceSide(pipeline.decoding(), source, table, state),
-            lake,
-            state.schemas().table(table));
+      SourceSide side = new SourceSide(pipeline.decoding(), source, table, state);
+      TableSchema logged = state.schemas().table(table);
+      // It may be ahead of the pinned entry, and then differs only in keys that are in flight.
+      try (SinkRows sink = SinkRows.open(pipeline, log, table).orElse(null)) {
+        if (sink != null || Visibility.check(pipeline, state, findings)) {
+          findSuspects(side, lake, sink, logged);
+        }
       }
     }
     return suspects.digest().rows() > 0;
@@ -175,14 +177,22 @@ final class TableComparison implements AutoCloseable {
     changed.close();
   }
 
-  private void findSuspects(SourceSide side, PinnedTable lake, TableSchema logged) {
+  /** {@code sink} is null, unless it has the rows in place of the lake. */
+  private void findSuspects(SourceSide side, PinnedTable lake, SinkRows sink, TableSchema logged) {
     try (Spool expected = new Spool();
         Spool found = new Spool()) {
       side.read(expected, findings);
       keyed = !side.key().isEmpty();
       TableSchema schema = asTheLakeHasIt(side.schema(), logged, lake.schema());
       prints = new RowPrints(schema.columns(), side.key(), side::gives);
-      prints.addAll(lake, schema, found);
+      if (sink == null) {
+        prints.addAll(lake, schema, found);
+      } else {
+        sink.forEach(
+            prints.columns(),
+            row -> found.add(prints.entry(row)),
+            batch -> prints.addAll(batch, found));
+      }
       findings.counted(expected.digest().rows(), found.digest().rows());
       if (expected.digest().rows() > 0) {
         noteLeftOut(side, lake.schema());

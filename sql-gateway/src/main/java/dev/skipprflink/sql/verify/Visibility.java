@@ -19,7 +19,7 @@ final class Visibility {
                 .isPresent();
     if (!visible) {
       findings.couldNotCheck(
-          "Its rows have left the log, and reading them back from any sink but Iceberg is not supported yet.");
+          "Its rows have left the log, and reading them back from this sink is not supported yet.");
     }
     return visible;
   }

@@ -6,7 +6,9 @@ import dev.skipprflink.job.connector.RefitNeededException;
 import dev.skipprflink.job.connector.TableSource;
 import dev.skipprflink.job.delivery.Delivered;
 import dev.skipprflink.job.delivery.DeliveryJob;
+import dev.skipprflink.job.delivery.RefusedRows;
 import dev.skipprflink.job.ingest.IngestJob;
+import dev.skipprflink.job.log.Epoch;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.job.log.Reclaimer;
@@ -15,6 +17,7 @@ import dev.skipprflink.job.log.TableState;
 import dev.skipprflink.job.log.store.WriterLock;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -140,8 +143,7 @@ public final class PipelineSync {
     if (before.isEmpty() && !stopped) {
       Delivered.readAll(log, pipeline.routes()); // The check that an outage put off.
     }
-    Map<String, Delivered> after =
-        stopped ? checkMarkers().orElse(Map.of()) : deliverRest(this::endedRun);
+    Map<String, Delivered> after = stopped ? checkMarkers().orElse(Map.of()) : deliverAll();
     reclaim(after);
     watcher.accept(log.state());
 
@@ -278,6 +280,24 @@ public final class PipelineSync {
         throw failure.get();
       }
     }
+  }
+
+  /**
+   * What the sink refused after ingest had ended takes a short run of its own, to become
+   * deadletters.
+   */
+  private Map<String, Delivered> deliverAll() {
+    Map<String, Delivered> delivered = deliverRest(this::endedRun);
+    RefusedRows refused = new RefusedRows(pipeline, log);
+    List<String> tables = stopped ? List.of() : refused.waiting();
+    if (tables.isEmpty()) {
+      return delivered;
+    }
+    Run run = cluster.begin(log);
+    Epoch epoch = log.startEpoch(run);
+    tables.forEach(table -> refused.collect(table, epoch));
+    log.endRun(run);
+    return deliverRest(() -> run);
   }
 
   /** Delivers what earlier runs left, if anything, and returns the markers afterwards. */

@@ -78,7 +78,7 @@ final class Tally {
   }
 
   private long written(LogState state, Map<String, Delivered> delivered) {
-    long written = rows(state);
+    long written = rows(state) - state.refusedRows();
     for (String table : rowTables(state)) {
       if (pipeline.routes().of(table).isPresent()) {
         long through = delivered.containsKey(table) ? delivered.get(table).through() : 0;
