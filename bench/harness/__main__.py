@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from harness import inputs, machine, package, report, request_counts, scaling, trial
+from harness import inputs, machine, package, report, request_counts, scaling, trial, warehouse
 from harness.case import Case
 from harness.cdc import report as cdc
 from harness.contenders import Product
@@ -45,10 +45,15 @@ def _run(options: Options) -> None:
     if options.queries:
         _queries(options)
         return
-    if options.python:
+    if options.python or options.postgres:
         Product().build(options.work / "build.log")
         print(machine.describe(), end="\n\n", flush=True)
-        print(*package.tables(package.ROWS // options.shrink, options.work), sep="\n")
+        lines = (
+            package.tables(package.ROWS // options.shrink, options.work)
+            if options.python
+            else warehouse.table(warehouse.ROWS // options.shrink, options.repeat, options.work)
+        )
+        print(*lines, sep="\n")
         return
     if options.requests:
         for line in request_counts.table(_prepare(options.cases[0], options), options.work):

@@ -29,6 +29,7 @@ class Options:
     cdc: bool
     queries: bool
     python: bool
+    postgres: bool
 
 
 def parse() -> Options:
@@ -81,7 +82,7 @@ def parse() -> Options:
         type=_positive,
         default=1,
         metavar="N",
-        help="divide the sizes of --scaling, --cdc, --queries or --python by N",
+        help="divide the sizes of --scaling, --cdc, --queries, --python or --postgres by N",
     )
     parser.add_argument(
         "--requests",
@@ -103,6 +104,11 @@ def parse() -> Options:
         action="store_true",
         help="instead, time the Python package's import, and its df() beside PyIceberg's scan",
     )
+    parser.add_argument(
+        "--postgres",
+        action="store_true",
+        help="instead, time JSON into Postgres beside psql's copy from CSV",
+    )
     parser.add_argument("--prepare", action="store_true", help="only make the inputs")
     given = parser.parse_args()
     work = Path(os.environ.get("BENCH_DIR") or Path(__file__).parents[1] / "work")
@@ -119,6 +125,7 @@ def parse() -> Options:
         given.cdc,
         given.queries,
         given.python,
+        given.postgres,
     )
 
 

@@ -48,6 +48,12 @@ SINKS = {
         ),
     },
     "IcebergRest": {"uri": "https://catalog.test", "namespace": "raw", "token": EnvRef("TOKEN")},
+    "Postgres": {
+        "user": "loader",
+        "password": EnvRef("PASSWORD"),
+        "database": "d",
+        "schema": "Raw",
+    },
     "SkipprLake": {
         "warehouse": "s3://bucket/lake",
         "catalog_table": "catalog",
@@ -120,6 +126,10 @@ def test_a_sink_and_its_schema_sink(kind):
     by_ref = Config.load(conf.save("by_ref.yml"))
     shape = by_ref.schema_sink("shape", getattr(skippr, "SchemaSink" + kind)(**SINKS[kind]))
     by_ref.data_sink("lake", sink, schema_sink=shape)
-    conf.data_sink("lake", sink, schema_sink="shape")
-    assert conf.save().read_text(encoding="utf-8") == linked
     assert by_ref.to_yaml() == linked
+    if kind == "Postgres":
+        with pytest.raises(skippr.ConfigError, match="pass its ref"):
+            conf.data_sink("lake", sink, schema_sink="shape")
+    else:
+        conf.data_sink("lake", sink, schema_sink="shape")
+        assert conf.save().read_text(encoding="utf-8") == linked

@@ -35,6 +35,7 @@ __all__ = [
     "DataSinkIcebergRestUpkeepMetadata",
     "DataSinkIcebergRestUpkeepOrphans",
     "DataSinkIcebergRestUpkeepSnapshots",
+    "DataSinkPostgres",
     "DataSinkSkipprLake",
     "DataSinkSkipprLakeUpkeep",
     "DataSinkSkipprLakeUpkeepCompaction",
@@ -57,6 +58,7 @@ __all__ = [
     "SchemaSinkAthenaIceberg",
     "SchemaSinkDuckdb",
     "SchemaSinkIcebergRest",
+    "SchemaSinkPostgres",
     "SchemaSinkSkipprLake",
     "Transform",
     "TransformAggregate",
@@ -775,6 +777,38 @@ class DataSinkIcebergRest(DataSink):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class DataSinkPostgres(DataSink):
+    """An entry of type Postgres under data_sinks.
+
+    Args:
+        host: The server's name or address. Default: localhost
+        port: The server's port. Default: 5432
+        user: The role to log in as.
+        password: The role's password.
+        database: The database, which must exist.
+        schema: The schema of the tables. It is created if it is missing. Default: public
+        sslmode: Whether TLS is used and checked. By default prefer, or verify-full with sslrootcert.
+        sslrootcert: A PEM file of trusted certificates, or system for those that Java trusts.
+        adopt: Whether to add to a table that has rows which no pipeline delivered. Default: false
+        format: No effect. Rows are sent in Postgres's binary format.
+    """
+
+    _type = "Postgres"
+    _choices = (("sslmode", ("disable", "allow", "prefer", "require", "verify-ca", "verify-full",)),)
+    _secrets = ("password",)
+    host: Text | None = None
+    port: int | None = None
+    user: Text
+    password: EnvRef | None = None
+    database: Text
+    schema: Text | None = None
+    sslmode: Literal["disable", "allow", "prefer", "require", "verify-ca", "verify-full"] | None = None
+    sslrootcert: Text | None = None
+    adopt: bool | None = None
+    format: Text | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class DataSinkSkipprLakeWarehouseObjectStoreS3(Settings):
     """The object_store whose type is s3."""
 
@@ -991,6 +1025,38 @@ class SchemaSinkIcebergRest(SchemaSink):
     properties: Mapping[str, Text] | None = None
     adopt: bool | None = None
     upkeep: DataSinkIcebergRestUpkeep | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class SchemaSinkPostgres(SchemaSink):
+    """An entry of type Postgres under schema_sinks.
+
+    Args:
+        host: The server's name or address. Default: localhost
+        port: The server's port. Default: 5432
+        user: The role to log in as.
+        password: The role's password.
+        database: The database, which must exist.
+        schema: The schema of the tables. It is created if it is missing. Default: public
+        sslmode: Whether TLS is used and checked. By default prefer, or verify-full with sslrootcert.
+        sslrootcert: A PEM file of trusted certificates, or system for those that Java trusts.
+        adopt: Whether to add to a table that has rows which no pipeline delivered. Default: false
+        format: No effect. Rows are sent in Postgres's binary format.
+    """
+
+    _type = "Postgres"
+    _choices = (("sslmode", ("disable", "allow", "prefer", "require", "verify-ca", "verify-full",)),)
+    _secrets = ("password",)
+    host: Text | None = None
+    port: int | None = None
+    user: Text
+    password: EnvRef | None = None
+    database: Text
+    schema: Text | None = None
+    sslmode: Literal["disable", "allow", "prefer", "require", "verify-ca", "verify-full"] | None = None
+    sslrootcert: Text | None = None
+    adopt: bool | None = None
+    format: Text | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

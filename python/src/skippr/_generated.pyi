@@ -33,6 +33,7 @@ __all__ = [
     "DataSinkIcebergRestUpkeepMetadata",
     "DataSinkIcebergRestUpkeepOrphans",
     "DataSinkIcebergRestUpkeepSnapshots",
+    "DataSinkPostgres",
     "DataSinkSkipprLake",
     "DataSinkSkipprLakeUpkeep",
     "DataSinkSkipprLakeUpkeepCompaction",
@@ -55,6 +56,7 @@ __all__ = [
     "SchemaSinkAthenaIceberg",
     "SchemaSinkDuckdb",
     "SchemaSinkIcebergRest",
+    "SchemaSinkPostgres",
     "SchemaSinkSkipprLake",
     "Transform",
     "TransformAggregate",
@@ -831,6 +833,41 @@ class DataSinkIcebergRest(DataSink):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class DataSinkPostgres(DataSink):
+    """An entry of type Postgres under data_sinks."""
+
+    host: Text | None = None
+    """The server's name or address. Default: localhost"""
+
+    port: int | None = None
+    """The server's port. Default: 5432"""
+
+    user: Text
+    """The role to log in as."""
+
+    password: EnvRef | None = None
+    """The role's password."""
+
+    database: Text
+    """The database, which must exist."""
+
+    schema: Text | None = None
+    """The schema of the tables. It is created if it is missing. Default: public"""
+
+    sslmode: Literal["disable", "allow", "prefer", "require", "verify-ca", "verify-full"] | None = None
+    """Whether TLS is used and checked. By default prefer, or verify-full with sslrootcert."""
+
+    sslrootcert: Text | None = None
+    """A PEM file of trusted certificates, or system for those that Java trusts."""
+
+    adopt: bool | None = None
+    """Whether to add to a table that has rows which no pipeline delivered. Default: false"""
+
+    format: Text | None = None
+    """No effect. Rows are sent in Postgres's binary format."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class DataSinkSkipprLakeWarehouseObjectStoreS3(Settings):
     """The object_store whose type is s3."""
 
@@ -1047,6 +1084,41 @@ class SchemaSinkIcebergRest(SchemaSink):
 
     upkeep: DataSinkIcebergRestUpkeep | None = None
     """How tables are kept small and quick to read."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class SchemaSinkPostgres(SchemaSink):
+    """An entry of type Postgres under schema_sinks."""
+
+    host: Text | None = None
+    """The server's name or address. Default: localhost"""
+
+    port: int | None = None
+    """The server's port. Default: 5432"""
+
+    user: Text
+    """The role to log in as."""
+
+    password: EnvRef | None = None
+    """The role's password."""
+
+    database: Text
+    """The database, which must exist."""
+
+    schema: Text | None = None
+    """The schema of the tables. It is created if it is missing. Default: public"""
+
+    sslmode: Literal["disable", "allow", "prefer", "require", "verify-ca", "verify-full"] | None = None
+    """Whether TLS is used and checked. By default prefer, or verify-full with sslrootcert."""
+
+    sslrootcert: Text | None = None
+    """A PEM file of trusted certificates, or system for those that Java trusts."""
+
+    adopt: bool | None = None
+    """Whether to add to a table that has rows which no pipeline delivered. Default: false"""
+
+    format: Text | None = None
+    """No effect. Rows are sent in Postgres's binary format."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

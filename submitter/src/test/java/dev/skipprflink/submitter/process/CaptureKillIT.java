@@ -46,9 +46,13 @@ class CaptureKillIT {
   private String prefix;
   private Log log;
 
+  /** If set, a second pipeline of the same process copies the tables there. */
+  private TestDatabase mirror;
+
   @Test
-  void postgresEqualsItsLake() throws Exception {
+  void postgresEqualsItsLakeAndItsMirror() throws Exception {
     prefix = "postgres_";
+    mirror = PostgresServer.shared().newDatabase();
     capture("Postgres", PostgresServer.shared().newDatabase());
   }
 
@@ -84,6 +88,10 @@ class CaptureKillIT {
     succeed("sync --once");
     assertEqualsSource(this::selected);
     assertEqualsSource(this::pyIceberg);
+    if (mirror != null) {
+      assertEqualsSource(
+          table -> mirror.rows("SELECT " + COLUMNS.get(table) + " FROM " + prefix + table));
+    }
     succeed("verify");
   }
 
@@ -96,7 +104,7 @@ class CaptureKillIT {
         return;
       }
       Workload.addAccounts(database, batches);
-      succeed("resync --table accounts");
+      succeed("resync --pipeline bank --table accounts");
     }
     throw new AssertionError("No kill fell within the copy");
   }
@@ -170,7 +178,9 @@ class CaptureKillIT {
   }
 
   private void configure(String connector, int thresholdBytes) throws IOException {
-    Files.writeString(directory.resolve(".env"), "BANK=" + database.connectionString());
+    Files.writeString(
+        directory.resolve(".env"),
+        "BANK=" + database.connectionString() + "\nPASSWORD=" + database.password());
     Files.writeString(
         directory.resolve("skippr.yml"),
         """
@@ -180,12 +190,21 @@ class CaptureKillIT {
             data_sink: data_sinks.lake
             buffer_threshold_bytes: BYTES
             buffer_threshold_seconds: 3600
+          MIRROR
         data_sources:
           bank:
             CONNECTOR: {connection_string: "${BANK}", tables: [accounts, tags], cdc_mode: snapshot_then_cdc}
         data_sinks:
           lake: {Duckdb: {warehouse: lake, table_namespace: raw, upkeep: {compaction: {min_files: 2}}}}
+          mirror: {Postgres: {port: PORT, user: postgres, password: "${PASSWORD}", database: DATABASE}}
         """
+            .replace(
+                "MIRROR",
+                mirror == null
+                    ? ""
+                    : "mirror: {data_source: data_sources.bank, data_sink: data_sinks.mirror, buffer_threshold_bytes: 1}")
+            .replace("PORT", Integer.toString(database.port()))
+            .replace("DATABASE", mirror == null ? "none" : mirror.name())
             .replace("BYTES", Integer.toString(thresholdBytes))
             .replace("CONNECTOR", connector));
   }

@@ -124,6 +124,28 @@ record Login(
         context.environment());
   }
 
+  static Login of(PostgresSink.Settings settings, Connector.Context context) {
+    Map<String, String> keys =
+        new HashMap<>(
+            Map.of(
+                "host",
+                settings.host(),
+                "port",
+                String.valueOf(settings.port()),
+                "user",
+                settings.user(),
+                "dbname",
+                settings.database()));
+    settings.sslmode().ifPresent(mode -> keys.put("sslmode", mode));
+    settings.sslrootcert().ifPresent(file -> keys.put("sslrootcert", file));
+    return new Login(
+        Map.copyOf(keys),
+        settings.password().orElse(null),
+        null,
+        context.workingDirectory().toString(),
+        context.environment());
+  }
+
   static void setUpSession(Connection connection) throws SQLException {
     Sql.run(connection, SESSION);
   }

@@ -1,0 +1,104 @@
+package dev.skipprflink.connector.postgres;
+
+import dev.skipprflink.job.connector.PipelineId;
+import dev.skipprflink.job.io.IoFailures;
+import java.io.IOException;
+import java.io.Serializable;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The schema that one pipeline delivers to, and the way to it. */
+record SinkPlace(Login login, String schema, PipelineId pipeline, boolean adopts)
+    implements Serializable {
+  interface Step<T> {
+    T run() throws SQLException, IOException;
+  }
+
+  interface Work<T> {
+    T run(Connection connection) throws SQLException, IOException;
+  }
+
+  /**
+   * A commit that is not on the disk must not let the log forget its rows. A client that is
+   * suspended must not keep its successor from the table.
+   */
+  private static final String TRANSACTION =
+      """
+      SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
+      SET LOCAL idle_in_transaction_session_timeout = '60s'; SET CONSTRAINTS ALL IMMEDIATE
+      """;
+
+  String qualified(String name) {
+    return Sql.quote(schema) + "." + Sql.quote(name);
+  }
+
+  String describe(String table) {
+    return "the table " + schema + "." + SinkNames.table(table) + " in " + login.describe();
+  }
+
+  /**
+   * Runs the work in one transaction. {@code action} is what it does, such as "write to the table
+   * a".
+   */
+  <T> T transact(String action, Work<T> work) {
+    return attempt(
+        action,
+        () -> {
+          try (Connection connection = begin()) {
+            Sql.run(connection, TRANSACTION);
+            T result = work.run(connection);
+            connection.commit();
+            return result;
+          }
+        });
+  }
+
+  /** Words the step's failure. */
+  <T> T attempt(String action, Step<T> step) {
+    try {
+      return step.run();
+    } catch (SQLException e) {
+      throw Failures.explain(action, login, e);
+    } catch (IOException e) {
+      throw IoFailures.cannot(action, e);
+    }
+  }
+
+  /** Closing the connection undoes what was not committed. */
+  Connection begin() throws SQLException {
+    Connection connection = login.connect();
+    connection.setAutoCommit(false);
+    return connection;
+  }
+
+  /** Until the transaction ends, no other of any pipeline gets past this for that name. */
+  void lock(Connection connection, String name) throws SQLException {
+    Sql.text(
+        connection, "SELECT pg_advisory_xact_lock(hashtext(?), hashtext(?))::text", schema, name);
+  }
+
+  boolean has(Connection connection, String relation) throws SQLException {
+    return Sql.holds(connection, "SELECT to_regclass(?) IS NOT NULL", qualified(relation));
+  }
+
+  /** The condition for this pipeline's rows in the sink's own tables. */
+  String ofThePipeline() {
+    return "workspace = "
+        + Sql.literal(pipeline.workspace())
+        + " AND pipeline = "
+        + Sql.literal(pipeline.name());
+  }
+
+  String ofTheTable(String table) {
+    return ofThePipeline() + " AND name = " + Sql.literal(table);
+  }
+
+  /** The values of those three columns. */
+  String owner(String table) {
+    return Stream.of(pipeline.workspace(), pipeline.name(), table)
+        .map(Sql::literal)
+        .collect(Collectors.joining(", "));
+  }
+}
