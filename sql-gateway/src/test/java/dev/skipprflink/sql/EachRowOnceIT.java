@@ -54,7 +54,8 @@ class EachRowOnceIT {
           new InterruptedLog(
               busy.location(), point, () -> busy.ingest("{'n':3}").deliver().reclaim());
       busy.showQueries(log);
-      seen.add(busy.rows());
+      seen.add(
+          TestPipeline.lines(TestPipeline.session(busy).df(Optional.of("p"), Optional.of("p"))));
       if (!log.wasInterrupted()) {
         break;
       }
