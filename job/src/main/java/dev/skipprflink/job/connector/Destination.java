@@ -73,6 +73,9 @@ public interface Destination extends Resource, Serializable {
     throw new SkipprException("ALTER TABLE is not supported yet for " + describe(table) + ".");
   }
 
+  /** Refuses a DROP TABLE that {@link #drop} could not carry out, and changes nothing. */
+  default void checkDrop(String table) {}
+
   /** Removes the table, if it is there. */
   default void drop(String table) {
     throw new SkipprException("DROP TABLE is not supported yet for " + describe(table) + ".");

@@ -68,6 +68,7 @@ public final class Drops {
    * that fill it. The logs come first: without them, a missing table would stop every sync.
    */
   public static void table(List<Pipeline> pipelines, String table) {
+    pipelines.get(0).routes().of(table).ifPresent(sink -> sink.checkDrop(table));
     boolean wasWritten = false;
     for (Pipeline pipeline : pipelines) {
       Log log = Log.open(pipeline.log());

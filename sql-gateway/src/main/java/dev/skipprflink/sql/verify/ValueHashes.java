@@ -18,7 +18,8 @@ import org.apache.iceberg.shaded.org.apache.parquet.column.values.bloomfilter.Xx
 
 /**
  * Hashes Flink's internal values to 64 bits. Null is zero and adds nothing to a record, and a
- * number is hashed by its value. So a column that is added or widened changes no hash.
+ * number is hashed by its value. So a column that is added or widened changes no hash. Both zeros
+ * are one value, since a sink may drop the sign.
  */
 final class ValueHashes {
   private static final XxHash BYTES = new XxHash();
@@ -48,7 +49,7 @@ final class ValueHashes {
     return switch (column.kind()) {
       case BOOLEAN -> value -> (Boolean) value ? 1 : 0;
       case INT, LONG, DATE, TIME -> value -> ((Number) value).longValue();
-      case FLOAT, DOUBLE -> value -> Double.doubleToLongBits(((Number) value).doubleValue());
+      case FLOAT, DOUBLE -> value -> Double.doubleToLongBits(((Number) value).doubleValue() + 0.0);
       case DECIMAL -> value -> BYTES.hashBytes(((DecimalData) value).toUnscaledBytes());
       case STRING -> value -> BYTES.hashBytes(((StringData) value).toBytes());
       case BINARY -> value -> BYTES.hashBytes((byte[]) value);

@@ -28,6 +28,11 @@ final class DeadletterRatio {
 
   /** Fails a run that has ended. */
   void check(Events.Progress totals) {
+    check(totals, false);
+  }
+
+  /** {@code hasRefusals}: whether the sink has refused any of the rows so far. */
+  void check(Events.Progress totals, boolean hasRefusals) {
     if (!isPast(totals)) {
       return;
     }
@@ -39,7 +44,7 @@ final class DeadletterRatio {
     throw new SkipprException(
         String.format(
             Locale.ROOT,
-            "%,d of %,d records of pipeline '%s' became deadletters. %s, so the run has failed; %s, and nothing is lost. See why with 'skipprd deadletters list', mend the cause, and run 'skipprd %s'.",
+            "%,d of %,d records of pipeline '%s' became deadletters. %s, so the run has failed; %s, and nothing is lost. See why with 'skipprd deadletters list', mend the cause, and run 'skipprd %s'.%s",
             totals.deadletters(),
             totals.recordsRead(),
             pipeline.name(),
@@ -47,7 +52,10 @@ final class DeadletterRatio {
             goodRows(totals),
             pipeline.source() instanceof TableSource
                 ? "resync --table <table>"
-                : "deadletters replay"));
+                : "deadletters replay",
+            hasRefusals
+                ? " Replay leaves out the rows that the sink refused: send those again, from their record."
+                : ""));
   }
 
   /** A job that judges itself does so before delivery has caught up. */

@@ -156,7 +156,7 @@ public final class PipelineSync {
     if (stopped) {
       UnrepeatableInput.warnOfStop(pipeline, totals);
     }
-    ratio.check(totals);
+    ratio.check(totals, log.state().refusedRows() > 0);
     LOG.info("Pipeline sync complete");
     events.syncCompleted(totals, tally.rowTables(log.state()).size(), stopped);
   }

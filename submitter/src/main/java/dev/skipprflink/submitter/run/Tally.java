@@ -51,7 +51,7 @@ final class Tally {
     }
     return new Events.Progress(
         state.counts().records() - countsBefore.records(),
-        rows(state) - rowsBefore,
+        Math.max(0, rows(state) - rowsBefore),
         deadletters(state) - deadlettersBefore,
         state.counts().filtered() - countsBefore.filtered(),
         state.counts().updates() - countsBefore.updates(),
@@ -69,8 +69,10 @@ final class Tally {
         .toList();
   }
 
+  /** One that the sink has refused counts as a deadletter instead. */
   private long rows(LogState state) {
-    return rowTables(state).stream().mapToLong(table -> state.table(table).totalRows()).sum();
+    return rowTables(state).stream().mapToLong(table -> state.table(table).totalRows()).sum()
+        - state.refusedRows();
   }
 
   private long deadletters(LogState state) {
@@ -78,7 +80,7 @@ final class Tally {
   }
 
   private long written(LogState state, Map<String, Delivered> delivered) {
-    long written = rows(state) - state.refusedRows();
+    long written = rows(state);
     for (String table : rowTables(state)) {
       if (pipeline.routes().of(table).isPresent()) {
         long through = delivered.containsKey(table) ? delivered.get(table).through() : 0;

@@ -16,8 +16,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -110,6 +114,7 @@ class PostgresSinkIT extends SinkContract {
     target.run("CREATE VIEW raw.v AS SELECT n FROM raw.p");
     assertThat(sql("ALTER TABLE p DROP COLUMN n").refusal(1))
         .contains("other objects depend on it");
+    assertThat(sql("DROP TABLE p").refusal(1)).contains("other objects depend on it");
     assertThat(log().table("p").schema().fieldPaths()).containsValues("n", "r.s");
   }
 
@@ -207,6 +212,57 @@ class PostgresSinkIT extends SinkContract {
 
     target.run("DROP TABLE raw.p", "CREATE TABLE raw.p (x float8)");
     assertThat(run("sync --once").refusal(1)).contains("it was dropped or restored");
+  }
+
+  @Test
+  void aNewColumnWaitsForALongReaderAndLetsOthersRead() throws Exception {
+    configure(FILES, "");
+    feed("{'id':1}");
+    sync();
+    feed("{'id':2,'more':true}");
+    CompletableFuture<Void> syncing;
+    try (Connection reader = target.connect();
+        Statement sql = reader.createStatement()) {
+      reader.setAutoCommit(false);
+      sql.execute("SELECT FROM raw.p");
+      syncing = CompletableFuture.runAsync(this::sync);
+      TestPipeline.await(
+          () ->
+              syncing.isDone()
+                  || !target
+                      .rows(
+                          "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'raw.p'::regclass")
+                      .isEmpty());
+
+      assertThat(rows("raw", "p", "id")).containsExactly("1");
+    }
+    syncing.join();
+    assertThat(rows("raw", "p", "id", "more")).containsExactlyInAnyOrder("1|null", "2|t");
+  }
+
+  @Test
+  void twoPipelinesShareATableButCannotRenameItsColumns() throws IOException {
+    configure(FILES, "");
+    feed("{'id':1}");
+    sync();
+    Files.writeString(
+        folder.resolve("skippr.yml"), "skippr: {workspace: other}\n", StandardOpenOption.APPEND);
+
+    assertThat(run("sync --once").err()).contains("adds its rows to those");
+
+    assertThat(rows("raw", "p", "id")).containsExactly("1", "1");
+    assertThat(sql("ALTER TABLE p RENAME COLUMN id TO no").refusal(1))
+        .contains("other pipelines deliver");
+    assertThat(run("verify").exitCode()).isEqualTo(4);
+  }
+
+  @Test
+  void aRunWhoseRowsAreAllRefusedFailsAndSaysWhatToDo() throws IOException {
+    configure(FILES, "");
+    feed(refusedLines().get(0));
+
+    assertThat(run("sync --once").refusal(1))
+        .contains("1 of 1 records", "0 rows landed", "send those again");
   }
 
   @Test

@@ -146,7 +146,7 @@ abstract class SinkContract {
   void keyedChangesLeaveTheSourcesRows() throws IOException {
     TestDatabase source = PostgresServer.shared().newDatabase();
     source.run(
-        "CREATE TABLE t (id int, hub text, v text, n numeric(12,3) DEFAULT -1.5, b bytea DEFAULT '\\x00ff', z timestamptz DEFAULT now(), l float8[] DEFAULT '{1.5,NaN,NULL}', PRIMARY KEY (id, hub))",
+        "CREATE TABLE t (id int, hub text, v text, n numeric(12,3) DEFAULT -1.5, b bytea DEFAULT '\\x00ff', z timestamptz DEFAULT now(), l float8[] DEFAULT '{1.5,NaN,NULL,-0}', PRIMARY KEY (id, hub))",
         "INSERT INTO t VALUES (1, 'a', 'old'), (1, 'b', 'kept'), (2, 'a', 'gone')");
     variables.put("SOURCE", source.connectionString());
     configure("Postgres: {connection_string: \"${SOURCE}\", cdc_mode: snapshot_then_cdc}", "");

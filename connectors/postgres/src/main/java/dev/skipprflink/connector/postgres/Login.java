@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
@@ -105,45 +106,48 @@ record Login(
 
   static Login of(PostgresConnector.Settings settings, Connector.Context context) {
     Map<String, String> keys =
-        new HashMap<>(
-            Map.of(
-                "host",
-                settings.host(),
-                "port",
-                String.valueOf(settings.port()),
-                "user",
-                settings.user()));
+        keys(
+            settings.host(),
+            settings.port(),
+            settings.user(),
+            settings.sslmode(),
+            settings.sslrootcert());
     settings.database().ifPresent(name -> keys.put("dbname", name));
-    settings.sslmode().ifPresent(mode -> keys.put("sslmode", mode));
-    settings.sslrootcert().ifPresent(file -> keys.put("sslrootcert", file));
-    return new Login(
-        Map.copyOf(keys),
-        settings.password().orElse(null),
-        settings.connectionString().orElse(null),
-        context.workingDirectory().toString(),
-        context.environment());
+    return of(keys, settings.password(), settings.connectionString(), context);
   }
 
   static Login of(PostgresSink.Settings settings, Connector.Context context) {
     Map<String, String> keys =
-        new HashMap<>(
-            Map.of(
-                "host",
-                settings.host(),
-                "port",
-                String.valueOf(settings.port()),
-                "user",
-                settings.user(),
-                "dbname",
-                settings.database()));
-    settings.sslmode().ifPresent(mode -> keys.put("sslmode", mode));
-    settings.sslrootcert().ifPresent(file -> keys.put("sslrootcert", file));
+        keys(
+            settings.host(),
+            settings.port(),
+            settings.user(),
+            settings.sslmode(),
+            settings.sslrootcert());
+    keys.put("dbname", settings.database());
+    return of(keys, settings.password(), Optional.empty(), context);
+  }
+
+  private static Login of(
+      Map<String, String> keys,
+      Optional<Secret> password,
+      Optional<Secret> connectionString,
+      Connector.Context context) {
     return new Login(
         Map.copyOf(keys),
-        settings.password().orElse(null),
-        null,
+        password.orElse(null),
+        connectionString.orElse(null),
         context.workingDirectory().toString(),
         context.environment());
+  }
+
+  private static Map<String, String> keys(
+      String host, int port, String user, Optional<String> sslmode, Optional<String> sslrootcert) {
+    Map<String, String> keys =
+        new HashMap<>(Map.of("host", host, "port", String.valueOf(port), "user", user));
+    sslmode.ifPresent(mode -> keys.put("sslmode", mode));
+    sslrootcert.ifPresent(file -> keys.put("sslrootcert", file));
+    return keys;
   }
 
   static void setUpSession(Connection connection) throws SQLException {

@@ -75,35 +75,48 @@ record PostgresDestination(SinkPlace place, String run) implements Destination {
                 + " is not supported yet.");
       }
     }
-    place.attempt(
+    tryOut(
         "alter " + named(table),
-        () -> {
-          // It is never committed. What stands in the way, such as a view, shows now.
-          try (Connection trial = place.begin()) {
-            if (new SinkLedger(place, trial)
-                .find(table)
-                .flatMap(SinkLedger.Row::relation)
-                .isPresent()) {
-              new SinkTable(place, trial, table).prepare(after);
-            }
-            return null;
+        connection -> {
+          SinkLedger ledger = new SinkLedger(place, connection);
+          Optional<String> relation = ledger.find(table).flatMap(SinkLedger.Row::relation);
+          if (relation.isEmpty()) {
+            return;
           }
+          boolean renames =
+              before.columns().stream()
+                  .anyMatch(
+                      column ->
+                          !kept.getOrDefault(column.id(), column).name().equals(column.name()));
+          if (renames && ledger.hasOthers(relation.get())) {
+            throw new SkipprException(
+                "Renaming a column of "
+                    + describe(table)
+                    + " is not supported yet, because other pipelines deliver to it too.");
+          }
+          new SinkTable(place, connection, table).prepare(after);
         });
   }
 
   @Override
+  public void checkDrop(String table) {
+    tryOut("drop " + named(table), connection -> drop(connection, table));
+  }
+
+  @Override
   public void drop(String table) {
-    change(
-        "drop " + named(table),
-        connection -> {
-          place.lock(connection, table);
-          Optional<String> relation =
-              new SinkLedger(place, connection).find(table).flatMap(SinkLedger.Row::relation);
-          if (relation.isPresent()) {
-            Sql.run(connection, "DROP TABLE " + relation.get());
-          }
-          dropStages(connection, table, stage -> true);
-        });
+    change("drop " + named(table), connection -> drop(connection, table));
+  }
+
+  private void drop(Connection connection, String table) throws SQLException {
+    place.lock(connection, table);
+    Optional<String> relation =
+        new SinkLedger(place, connection).find(table).flatMap(SinkLedger.Row::relation);
+    if (relation.isPresent()) {
+      place.lockOutReaders(connection, relation.get());
+      Sql.run(connection, "DROP TABLE " + relation.get());
+    }
+    dropStages(connection, table, stage -> true);
   }
 
   @Override
@@ -196,6 +209,18 @@ record PostgresDestination(SinkPlace place, String run) implements Destination {
 
   private interface Changing {
     void through(Connection connection) throws SQLException, IOException;
+  }
+
+  /** It is never committed. What stands in the way, such as a view, shows now. */
+  private void tryOut(String action, Changing changing) {
+    place.attempt(
+        action,
+        () -> {
+          try (Connection trial = place.begin()) {
+            changing.through(trial);
+            return null;
+          }
+        });
   }
 
   private <T> T read(Reading<T> reading) {

@@ -65,6 +65,7 @@ final class SinkCommit {
     if (removal instanceof Removal.Keys keys) {
       delete(keys);
     } else if (removal instanceof Removal.Everything) {
+      place.lockOutReaders(connection, relation);
       Sql.run(connection, "TRUNCATE " + relation);
       // The key may be another from here on, and a copy lands faster with no index.
       for (String index :

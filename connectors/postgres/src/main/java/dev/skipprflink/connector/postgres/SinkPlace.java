@@ -8,6 +8,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The schema that one pipeline delivers to, and the way to it. */
 record SinkPlace(Login login, String schema, PipelineId pipeline, boolean adopts)
@@ -19,6 +21,9 @@ record SinkPlace(Login login, String schema, PipelineId pipeline, boolean adopts
   interface Work<T> {
     T run(Connection connection) throws SQLException, IOException;
   }
+
+  private static final Logger LOG = LoggerFactory.getLogger(SinkPlace.class);
+  private static final String LOCK_TIMEOUT = "55P03";
 
   /**
    * A commit that is not on the disk must not let the log forget its rows. A client that is
@@ -77,6 +82,31 @@ record SinkPlace(Login login, String schema, PipelineId pipeline, boolean adopts
   void lock(Connection connection, String name) throws SQLException {
     Sql.text(
         connection, "SELECT pg_advisory_xact_lock(hashtext(?), hashtext(?))::text", schema, name);
+  }
+
+  /**
+   * Every new reader queues behind a request for this lock. So it asks briefly, and lets them
+   * through before it asks again.
+   */
+  void lockOutReaders(Connection connection, String relation) throws SQLException {
+    while (true) {
+      try {
+        Sql.run(
+            connection,
+            "SAVEPOINT ask; SET LOCAL lock_timeout = '1500ms'; LOCK "
+                + relation
+                + "; SET LOCAL lock_timeout = 0; RELEASE ask");
+        return;
+      } catch (SQLException e) {
+        if (!LOCK_TIMEOUT.equals(e.getSQLState()) || Thread.currentThread().isInterrupted()) {
+          throw e;
+        }
+        LOG.warn(
+            "A change to the table {} waits for other sessions, which hold a lock on it.",
+            relation);
+        Sql.run(connection, "ROLLBACK TO ask; RELEASE ask; SELECT pg_sleep(2)");
+      }
+    }
   }
 
   boolean has(Connection connection, String relation) throws SQLException {

@@ -221,6 +221,7 @@ final class SinkTable {
   }
 
   private void alter(String change) throws SQLException {
+    place.lockOutReaders(connection, relation);
     Sql.run(connection, "ALTER TABLE " + relation + " " + change);
   }
 
