@@ -110,14 +110,7 @@ public final class Log implements SchemaRegistry {
           }
           KeyRule.check(state, rows.slices());
           // An entry that cannot be folded would make the log unreadable, so try the fold first.
-          rows.positions()
-              .forEach(
-                  (key, read) -> {
-                    Position known = state.position(key);
-                    if (known != null) {
-                      known.merge(read);
-                    }
-                  });
+          state.checkUnread(rows.positions());
           return Optional.of(rows);
         });
   }

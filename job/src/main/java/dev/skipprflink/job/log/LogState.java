@@ -5,7 +5,6 @@ import dev.skipprflink.job.schema.Schemas;
 import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +18,7 @@ public final class LogState {
   public record RowsVersion(long resetEntry, long rows, long committedMillis) {}
 
   private final Map<String, TableState> tables = new TreeMap<>();
-  private final Map<String, Position> positions = new TreeMap<>();
-  private final Map<String, Position> refusals = new TreeMap<>();
+  private final ReadPositions positions = new ReadPositions();
 
   /** For each segment, how many slices of it are still held. Tables share segments. */
   private final Map<String, Integer> heldSlices = new HashMap<>();
@@ -46,7 +44,7 @@ public final class LogState {
     runEnded = summary.runEnded();
     resetEntry = summary.resetEntry();
     overruledMarkers = summary.overruledMarkers();
-    summary.positions().forEach(this::advance);
+    positions.advance(summary.positions());
     sourceBytes = summary.sourceBytes();
     releasedSegments = summary.releasedSegments();
     summary
@@ -96,21 +94,21 @@ public final class LogState {
 
   /** What has been read of the source, by the source's own keys. */
   public Map<String, Position> positions() {
-    return Collections.unmodifiableMap(positions);
+    return positions.ofTheSource();
   }
 
   public RefusalCursor refusals(String table) {
-    return RefusalCursor.in(refusals, table);
+    return positions.refusals(table);
   }
 
   /** How many of {@link #totalRows} a destination refused, and so are deadletters too. */
   public long refusedRows() {
-    return tables.keySet().stream().mapToLong(table -> refusals(table).rows()).sum();
+    return positions.refusedRows();
   }
 
-  /** What is known under the key of an entry's position, or null. */
-  Position position(String key) {
-    return (RefusalCursor.isKey(key) ? refusals : positions).get(key);
+  /** Fails if any of these has been read before. */
+  void checkUnread(Map<String, Position> read) {
+    positions.check(read);
   }
 
   /** The size of all source records committed since the last reset. */
@@ -200,7 +198,7 @@ public final class LogState {
         || (resetEntry > 0
             && runEnded
             && !isDisabled()
-            && positions.isEmpty()
+            && positions().isEmpty()
             && tableNames().isEmpty());
   }
 
@@ -233,8 +231,8 @@ public final class LogState {
     } else if (change instanceof Change.Refitted refitted) {
       refit(entry, refitted);
     } else if (change instanceof Change.ResyncAsked asked) {
-      long before = positions.getOrDefault(asked.positionKey(), Position.UNREAD).end();
-      positions.put(asked.positionKey(), Position.of(0, before + 1, Map.of()));
+      long before = positions().getOrDefault(asked.positionKey(), Position.UNREAD).end();
+      positions.advance(Map.of(asked.positionKey(), Position.of(before, before + 1, Map.of())));
     } else if (change instanceof Change.AggregateBuilt built) {
       startAggregate(built.totals());
     } else if (change instanceof Change.Reclaimed reclaimed) {
@@ -264,8 +262,7 @@ public final class LogState {
   Summary toSummary() {
     Map<String, Summary.Table> stored = new TreeMap<>();
     tables.forEach((name, table) -> stored.put(name, table.toSummary()));
-    Map<String, Position> read = new TreeMap<>(positions);
-    read.putAll(refusals);
+
     return new Summary(
         logId,
         head,
@@ -274,7 +271,7 @@ public final class LogState {
         resetEntry,
         overruledMarkers,
         stored,
-        read,
+        positions.stored(),
         sourceBytes,
         releasedSegments,
         schemas.inputs(),
@@ -282,10 +279,6 @@ public final class LogState {
         counts,
         aggregates.values().stream().map(Totals.Sum::totals).toList(),
         pause);
-  }
-
-  private void advance(String key, Position read) {
-    (RefusalCursor.isKey(key) ? refusals : positions).merge(key, read, Position::merge);
   }
 
   private void changeSchemas(Schemas changed) {
@@ -338,7 +331,7 @@ public final class LogState {
             .anyMatch(effect -> effect.truncates() || effect.changes());
     advanceAggregates(removes ? List.of() : rows.totals());
     hold(rows.slices());
-    rows.positions().forEach(this::advance);
+    positions.advance(rows.positions());
     sourceBytes += rows.sourceBytes();
   }
 
@@ -371,7 +364,6 @@ public final class LogState {
     counts = Counts.NONE;
     heldSlices.clear();
     positions.clear();
-    refusals.clear();
     sourceBytes = 0;
   }
 

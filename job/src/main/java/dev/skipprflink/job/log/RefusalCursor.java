@@ -16,14 +16,17 @@ public record RefusalCursor(long next, long rows) {
     return key.startsWith(PREFIX);
   }
 
-  static RefusalCursor in(Map<String, Position> positions, String table) {
-    Position read = positions.getOrDefault(PREFIX + table, Position.UNREAD);
+  static String keyOf(String table) {
+    return PREFIX + table;
+  }
+
+  static RefusalCursor of(Position read) {
     return new RefusalCursor(read.end(), Long.parseLong(read.note().getOrDefault(ROWS, "0")));
   }
 
   /** The position of an entry that takes over this many more. */
   public Map<String, Position> advance(String table, long newNext, long moreRows) {
     return Map.of(
-        PREFIX + table, Position.of(next, newNext, Map.of(ROWS, Long.toString(rows + moreRows))));
+        keyOf(table), Position.of(next, newNext, Map.of(ROWS, Long.toString(rows + moreRows))));
   }
 }
