@@ -183,24 +183,16 @@ record PostgresDestination(SinkPlace place, String run) implements Destination {
 
   @Override
   public List<Check> probe() {
-    return List.of(
-        place.attempt(
-            "create tables in the schema " + place.schema(),
-            () -> {
-              try (Connection trial = place.begin()) {
-                SinkLedger ledger = new SinkLedger(place, trial);
-                ledger.checkEncoding();
-                ledger.create();
-                Sql.run(
-                    trial,
-                    "CREATE UNLOGGED TABLE " + place.qualified(stagePrefix("") + run) + " ()");
-                return Check.passed(
-                    "can create tables in the schema "
-                        + place.schema()
-                        + " of "
-                        + place.login().describe());
-              }
-            }));
+    String action = "create tables in the schema " + place.schema();
+    tryOut(
+        action,
+        trial -> {
+          SinkLedger ledger = new SinkLedger(place, trial);
+          ledger.checkEncoding();
+          ledger.create();
+          Sql.run(trial, "CREATE UNLOGGED TABLE " + place.qualified(stagePrefix("") + run) + " ()");
+        });
+    return List.of(Check.passed("can " + action + " of " + place.login().describe()));
   }
 
   private interface Reading<T> {
