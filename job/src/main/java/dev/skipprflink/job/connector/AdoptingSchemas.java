@@ -6,6 +6,7 @@ import dev.skipprflink.config.TransientException;
 import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.io.Parallel;
 import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.SharedSchemas;
 import dev.skipprflink.job.schema.Adopted;
 import dev.skipprflink.job.schema.Adoption;
 import dev.skipprflink.job.schema.Alterations;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,13 +39,24 @@ public final class AdoptingSchemas implements SchemaRegistry {
 
   private final Decoding decoding;
   private final Routes routes;
-  private final Log log;
+  private final SchemaRegistry log;
+  private final Predicate<String> hasRows;
   private volatile Instant pausedUntil = Instant.MIN;
 
   public AdoptingSchemas(Decoding decoding, Routes routes, Log log) {
+    this(decoding, routes, log, log::hasRows);
+  }
+
+  public AdoptingSchemas(Decoding decoding, Routes routes, SharedSchemas log) {
+    this(decoding, routes, log, log::hasRows);
+  }
+
+  private AdoptingSchemas(
+      Decoding decoding, Routes routes, SchemaRegistry log, Predicate<String> hasRows) {
     this.decoding = decoding;
     this.routes = routes;
     this.log = log;
+    this.hasRows = hasRows;
   }
 
   /** The schemas with this one for the table, which has a destination's columns. */
@@ -109,7 +122,7 @@ public final class AdoptingSchemas implements SchemaRegistry {
 
   /** Rows can land before there is a column, and would lack a required one. */
   private boolean isNew(String table, Schemas schemas) {
-    return schemas.table(table).columns().isEmpty() && log.state().table(table).totalRows() == 0;
+    return schemas.table(table).columns().isEmpty() && !hasRows.test(table);
   }
 
   private Optional<TableSchema> columnsOf(String table) {

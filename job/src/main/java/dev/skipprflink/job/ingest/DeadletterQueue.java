@@ -14,6 +14,7 @@ import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Pin;
 import dev.skipprflink.job.log.Slice;
 import dev.skipprflink.job.log.TableState;
+import dev.skipprflink.job.schema.SchemaRegistry;
 import dev.skipprflink.job.segment.SliceReader;
 import java.time.Clock;
 import java.util.List;
@@ -134,6 +135,7 @@ public final class DeadletterQueue {
     private final boolean replay;
     private final Epoch epoch;
     private final Segments segments = new Segments(log.location(), table);
+    private final SchemaRegistry schemas;
     private final Intake intake;
     private long chosen;
     private long passedOver;
@@ -146,9 +148,8 @@ public final class DeadletterQueue {
       this.isChosen = isChosen;
       this.replay = replay;
       this.epoch = epoch;
-      this.intake =
-          new Intake(
-              pipeline.decoding(), pipeline.routes(), log, batch -> segments.write(epoch, batch));
+      this.schemas = new AdoptingSchemas(pipeline.decoding(), pipeline.routes(), log);
+      this.intake = new Intake(pipeline.decoding(), schemas, batch -> segments.write(epoch, batch));
     }
 
     void take(List<Deadletter> group) {
@@ -171,7 +172,7 @@ public final class DeadletterQueue {
       }
       // New columns get their types from all these records, and not from the first alone.
       if (pipeline.decoding().policy().autoApprove() && !again.sample().isEmpty()) {
-        new AdoptingSchemas(pipeline.decoding(), pipeline.routes(), log).evolveAll(again::extend);
+        schemas.evolveAll(again::extend);
       }
       intake.decoder().refresh();
       again.sample().forEach(intake.decoder()::decode);

@@ -1,5 +1,6 @@
 package dev.skipprflink.job.ingest;
 
+import dev.skipprflink.job.connector.AdoptingSchemas;
 import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.connector.Routes;
@@ -8,8 +9,8 @@ import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.flink.BarrierOperator;
 import dev.skipprflink.job.flink.JobFailures;
 import dev.skipprflink.job.log.Epoch;
-import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Position;
+import dev.skipprflink.job.log.SharedSchemas;
 import dev.skipprflink.job.log.Volume;
 import dev.skipprflink.job.log.store.LogLocation;
 import dev.skipprflink.job.metrics.TaskTraffic;
@@ -24,6 +25,7 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
   private final Decoding decoding;
   private final Routes routes;
 
+  private transient SharedSchemas schemas;
   private transient Intake intake;
   private transient boolean pastBarrier;
   private transient long refreshedNanos;
@@ -44,9 +46,12 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
     if (intake == null) {
       epoch = value.epoch();
       positions = new HashMap<>();
+      schemas = SharedSchemas.open(location, epoch);
       intake =
           new Intake(
-              decoding, routes, Log.open(location), batch -> emit(new Decoded.Rows(epoch, batch)));
+              decoding,
+              new AdoptingSchemas(decoding, routes, schemas),
+              batch -> emit(new Decoded.Rows(epoch, batch)));
       refreshedNanos = now;
     } else if (pastBarrier || now - refreshedNanos >= Decoder.SCHEMA_LEASE.toNanos()) {
       intake.decoder().refresh();
@@ -76,6 +81,9 @@ final class DecodeOperator extends BarrierOperator<EpochChunk, Decoded> {
   public void close() throws Exception {
     if (intake != null) {
       JobFailures.cleanUp(intake::close);
+    }
+    if (schemas != null) {
+      schemas.close();
     }
     super.close();
   }

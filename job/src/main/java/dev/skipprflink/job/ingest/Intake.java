@@ -4,13 +4,11 @@ import dev.skipprflink.job.aggregate.Aggregator;
 import dev.skipprflink.job.batch.ChangeKind;
 import dev.skipprflink.job.batch.ChangeKinds;
 import dev.skipprflink.job.batch.RowBatch;
-import dev.skipprflink.job.connector.AdoptingSchemas;
-import dev.skipprflink.job.connector.Routes;
 import dev.skipprflink.job.decode.Decoder;
 import dev.skipprflink.job.decode.Decoding;
 import dev.skipprflink.job.log.Counts;
-import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Totals;
+import dev.skipprflink.job.schema.SchemaRegistry;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,20 +23,21 @@ final class Intake implements AutoCloseable {
   private final List<Aggregator> aggregators;
   private Counts changes = Counts.NONE;
 
-  /** Hands {@code out} the batches, to own. Schema changes go straight to the log. */
-  Intake(Decoding decoding, Routes routes, Log log, Consumer<RowBatch> out) {
+  /** Hands {@code out} the batches, to own. */
+  Intake(Decoding decoding, SchemaRegistry schemas, Consumer<RowBatch> out) {
     this.aggregators = decoding.transform().aggregates().stream().map(Aggregator::new).toList();
     this.decoder =
         new Decoder(
             decoding,
-            new AdoptingSchemas(decoding, routes, log),
+            schemas,
             Clock.systemUTC(),
             batch -> {
               if (batch.effect().changes()) {
-                count(
-                    batch); // The log drops the totals at a change, so there is nothing to add to.
+                // The log drops the totals at a change, so there is nothing to add to.
+                count(batch);
               } else if (!batch.table().equals(decoding.deadletterTable())) {
-                aggregators.forEach(aggregator -> aggregator.add(batch, log.schema(batch.table())));
+                aggregators.forEach(
+                    aggregator -> aggregator.add(batch, schemas.schema(batch.table())));
               }
               out.accept(batch);
             });

@@ -74,6 +74,11 @@ public final class Log implements SchemaRegistry {
     return pace.isEmpty() || pace.get().isDue(state().head().number()) ? refresh() : state();
   }
 
+  /** Whether the table has had a row since the last reset, as last read or written. */
+  public boolean hasRows(String table) {
+    return state().table(table).totalRows() > 0;
+  }
+
   /** A run that would supersede all so far. Nothing is stored until it starts an epoch. */
   public Run nextRun() {
     return state().epoch().run().next();
@@ -179,14 +184,6 @@ public final class Log implements SchemaRegistry {
             state.rowsVersion().equals(covered)
                 ? Optional.of(new Change.AggregateBuilt(totals))
                 : Optional.empty());
-  }
-
-  /** As the other form, but blind to a truncate, which leaves the number of rows as it was. */
-  public void storeAggregate(Totals totals, long totalRows) {
-    LogState.RowsVersion now = refresh().rowsVersion();
-    if (now.rows() == totalRows) {
-      storeAggregate(totals, now);
-    }
   }
 
   /** See {@link Change.ResyncAsked}. */

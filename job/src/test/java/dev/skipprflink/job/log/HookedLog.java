@@ -5,8 +5,13 @@ import dev.skipprflink.job.log.store.EntryStore;
 import dev.skipprflink.job.log.store.LogLocation;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** A log on disk that runs a test's code just before or after the next append, once. */
+/**
+ * A log on disk that runs a test's code just before or after the next append, once, and before
+ * every reading of the floor.
+ */
 final class HookedLog implements LogLocation {
   private static final long serialVersionUID = 1L;
 
@@ -17,6 +22,10 @@ final class HookedLog implements LogLocation {
   private final LogLocation disk;
   transient Hook beforePut;
   transient Hook afterPut;
+  transient Hook beforeFloor;
+
+  /** The numbers of the entries that were read. */
+  final transient Queue<Long> fetched = new ConcurrentLinkedQueue<>();
 
   HookedLog(LogLocation disk) {
     this.disk = disk;
@@ -44,7 +53,11 @@ final class HookedLog implements LogLocation {
 
       @Override
       public Optional<byte[]> get(long number) throws IOException {
-        return real.get(number);
+        Optional<byte[]> entry = real.get(number);
+        if (entry.isPresent()) {
+          fetched.add(number);
+        }
+        return entry;
       }
 
       @Override
@@ -59,6 +72,9 @@ final class HookedLog implements LogLocation {
 
       @Override
       public long floor() throws IOException {
+        if (beforeFloor != null) {
+          beforeFloor.run();
+        }
         return real.floor();
       }
 
