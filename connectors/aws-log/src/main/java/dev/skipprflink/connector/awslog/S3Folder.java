@@ -1,12 +1,14 @@
 package dev.skipprflink.connector.awslog;
 
 import dev.skipprflink.connector.aws.Aws;
+import dev.skipprflink.connector.aws.BulkDelete;
 import dev.skipprflink.connector.aws.ObjectUpload;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
@@ -19,6 +21,9 @@ record S3Folder(Aws aws, String bucket, String prefix) implements Serializable {
   static final String READING = "s3:GetObject and s3:ListBucket";
 
   private static final int MAX_CONFLICTS = 8;
+
+  /** The answers of a store that has no bulk delete, or does not take its checksum. */
+  private static final Set<Integer> NO_BULK_DELETE = Set.of(400, 405, 501);
 
   /** An object's content, and the ETag that it had. */
   static final class Version {
@@ -121,14 +126,34 @@ record S3Folder(Aws aws, String bucket, String prefix) implements Serializable {
     return key.substring(prefix.length() + 1);
   }
 
-  /** One request each: they cost nothing, and stores disagree on the checksum of a bulk delete. */
+  /** What a bulk delete leaves gets a request of its own, which the SDK repeats or explains. */
   void delete(Collection<String> names) throws IOException {
     Requests.each(
-        names,
+        names.size() < 2 ? names : deleteInBulk(names),
         name ->
             Requests.send(
                 "delete " + url(name),
                 "s3:DeleteObject",
                 () -> aws.s3().deleteObject(request -> request.bucket(bucket).key(key(name)))));
+  }
+
+  /** Returns the names that may be left. */
+  private Collection<String> deleteInBulk(Collection<String> names) throws IOException {
+    return Requests.send(
+        "delete from " + url(),
+        "s3:DeleteObject",
+        () -> {
+          try {
+            return BulkDelete.send(aws.s3(), bucket, names.stream().map(this::key).toList())
+                .stream()
+                .map(refused -> name(refused.key()))
+                .toList();
+          } catch (S3Exception e) {
+            if (NO_BULK_DELETE.contains(e.statusCode())) {
+              return names;
+            }
+            throw e;
+          }
+        });
   }
 }

@@ -1,8 +1,10 @@
 package dev.skipprflink.connector.awslog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
@@ -29,8 +31,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the log asks of S3, and how it takes S3's failures. */
 class S3StoreIT {
@@ -134,6 +139,51 @@ class S3StoreIT {
   }
 
   @Test
+  void aThousandSegmentsAreDeletedByOneRequestWithTheChecksumThatOldStoresAsk() throws IOException {
+    log.blobs().deleteAll(IntStream.rangeClosed(0, 1000).mapToObj(n -> "segments/" + n).toList());
+
+    assertThat(proxy.takeRequests())
+        .allMatch(request -> !request.header("content-md5").isEmpty())
+        .extracting(request -> request.bodyText().split("<Key>", -1).length - 1)
+        .containsExactly(1000, 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"200, b", "400, a b", "501, a b"})
+  void whatABulkDeleteLeavesIsDeletedAloneAndARefusalIsNamed(int status, String left)
+      throws IOException {
+    Set<String> deleted = ConcurrentHashMap.newKeySet();
+    AtomicInteger statusOfOne = new AtomicInteger(204);
+    String error = "<Error><Key>" + Places.PREFIX + "/segments/b</Key><Code>Refused</Code></Error>";
+    byte[] reply =
+        (status == 200 ? "<DeleteResult>" + error + "</DeleteResult>" : error).getBytes(UTF_8);
+    HttpServer store =
+        serve(
+            exchange -> {
+              if (exchange.getRequestMethod().equals("POST")) {
+                exchange.sendResponseHeaders(status, reply.length);
+                exchange.getResponseBody().write(reply);
+              } else {
+                deleted.add(exchange.getRequestURI().getPath().replaceFirst(".*/", ""));
+                exchange.sendResponseHeaders(statusOfOne.get(), -1);
+              }
+            });
+    try {
+      BlobStore blobs = at(store).blobs();
+      List<String> names = List.of("segments/a", "segments/b");
+
+      blobs.deleteAll(names);
+
+      assertThat(deleted).containsExactlyInAnyOrder(left.split(" ", -1));
+      statusOfOne.set(403);
+      assertThatThrownBy(() -> blobs.deleteAll(names))
+          .hasMessageContaining("Allow s3:DeleteObject");
+    } finally {
+      store.stop(0);
+    }
+  }
+
+  @Test
   void aWriteThatConflictsWithARivalsIsTriedAgain() throws IOException {
     AtomicInteger requests = new AtomicInteger();
     proxy.inject(request -> requests.incrementAndGet() <= 4 ? Fault.CONFLICT : Fault.NONE);
@@ -164,24 +214,32 @@ class S3StoreIT {
 
   @Test
   void aStoreThatIgnoresConditionsIsRefused() throws IOException {
-    HttpServer agreeable =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    agreeable.createContext(
-        "/",
-        exchange -> {
-          exchange.getRequestBody().readAllBytes();
-          exchange.sendResponseHeaders(200, -1);
-          exchange.close();
-        });
-    agreeable.start();
+    HttpServer agreeable = serve(exchange -> exchange.sendResponseHeaders(200, -1));
     try {
-      EntryStore entries =
-          at("http://127.0.0.1:" + agreeable.getAddress().getPort(), bucket).entries();
+      EntryStore entries = at(agreeable).entries();
       assertThatThrownBy(() -> entries.putIfAbsent(1, new byte[1]))
           .hasMessageContainingAll("ignores If-None-Match", "store.type");
     } finally {
       agreeable.stop(0);
     }
+  }
+
+  private static HttpServer serve(HttpHandler answer) throws IOException {
+    HttpServer store =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    store.createContext(
+        "/",
+        exchange -> {
+          exchange.getRequestBody().readAllBytes();
+          answer.handle(exchange);
+          exchange.close();
+        });
+    store.start();
+    return store;
+  }
+
+  private LogBackEnd at(HttpServer store) {
+    return at("http://127.0.0.1:" + store.getAddress().getPort(), bucket);
   }
 
   private static LogBackEnd at(String endpoint, String bucket) {

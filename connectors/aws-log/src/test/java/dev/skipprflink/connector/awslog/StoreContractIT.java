@@ -24,6 +24,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -158,6 +159,20 @@ class StoreContractIT {
     blobs.delete("pins/a");
     blobs.deleteAll(List.of("pins/a", "pins/b"));
     assertThat(blobs.get("pins/a")).isEmpty();
+  }
+
+  @Test
+  void deletingManyBlobsTakesJustThoseThatAreNamed() throws IOException {
+    BlobStore blobs = location.blobs();
+    for (String name : List.of("0", "999", "1000", "1001", "a&<b> c")) {
+      blobs.put("segments/" + name, new byte[1]);
+    }
+
+    blobs.deleteAll(List.of());
+    blobs.deleteAll(IntStream.rangeClosed(0, 1000).mapToObj(n -> "segments/" + n).toList());
+    blobs.deleteAll(List.of("segments/0", "segments/a&<b> c"));
+
+    assertThat(blobs.list("segments")).containsExactly("segments/1001");
   }
 
   @Test

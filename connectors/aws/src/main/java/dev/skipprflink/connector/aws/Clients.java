@@ -23,6 +23,7 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.glue.GlueClient;
+import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
@@ -64,6 +65,8 @@ final class Clients {
                   .serviceConfiguration(settings -> settings.chunkedEncodingEnabled(false))
                   .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                   .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+                  // A bulk delete must have a checksum, and older stores know only Content-MD5.
+                  .addPlugin(LegacyMd5Plugin.create())
                   .build();
             });
   }
