@@ -18,7 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import org.apache.flink.util.FileUtils;
 
 /** Loads synthetic files into a local table, all in a folder that it deletes afterwards. */
 public record Benchmark(SyntheticFiles input, Cluster cluster, BooleanSupplier stop) {
@@ -41,13 +40,11 @@ public record Benchmark(SyntheticFiles input, Cluster cluster, BooleanSupplier s
   public Result runIn(Path parent) {
     try {
       checkRoom(parent);
-      Path folder = Files.createTempDirectory(parent, "skipprd-benchmark-");
-      try {
+      try (ScratchFolder scratch = new ScratchFolder(parent)) {
+        Path folder = scratch.path;
         long bytes = input.writeTo(Files.createDirectory(folder.resolve("in")), stop);
         Files.writeString(folder.resolve("skippr.yml"), CONFIG);
         return new Result(input.records(), bytes, load(folder));
-      } finally {
-        FileUtils.deleteDirectoryQuietly(folder.toFile());
       }
     } catch (IOException e) {
       throw IoFailures.cannot("write the benchmark's files in " + parent, e);

@@ -1,5 +1,6 @@
 package dev.skipprflink.submitter.cli;
 
+import dev.skipprflink.submitter.benchmark.ScratchFolder;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,7 +26,7 @@ final class StopSignals {
                 name,
                 () -> {
                   if (requested.getAndSet(true)) {
-                    Runtime.getRuntime().halt(exitCode);
+                    ScratchFolder.deleteAllAndHalt(exitCode);
                   }
                   LOG.info("Stopping on SIG{}", name);
                 }));
