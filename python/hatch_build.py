@@ -1,6 +1,8 @@
 """Puts the engine's jars and their launcher into the wheel and the source archive."""
 
+import re
 import subprocess
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +10,15 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # The archive of classes is left out, since it fits only the Java and the folder that made it.
 _SCRIPTS = ("skipprd", "cache-classes", "archive-classes")
-_PARTS = (*_SCRIPTS, "jvm.options", "skipprd.jar", "skipprd-job.jar", "lib")
+_PARTS = (*_SCRIPTS, "jvm.options", "skipprd.jar", "skipprd-job.jar")
 _HOME = "src/skippr/_jars"
+
+
+def _libraries(build: Path) -> list[str]:
+    """The jars that the engine loads. Those of a checkout's earlier builds may lie beside them."""
+    with zipfile.ZipFile(build / "skipprd.jar") as jar:
+        manifest = jar.read("META-INF/MANIFEST.MF").decode()
+    return re.findall(r"\blib/\S+", manifest.replace("\r\n ", ""))
 
 
 class EngineHook(BuildHookInterface[Any]):
@@ -30,6 +39,8 @@ class EngineHook(BuildHookInterface[Any]):
         if version == "editable":
             return  # The package then asks the checkout for its current build.
         home = _HOME if self.target_name == "sdist" else _HOME.removeprefix("src/")
-        for part in _PARTS:
-            build_data["force_include"][str(Path(built.stdout.strip(), part))] = f"{home}/{part}"
-        build_data["force_include"][str(project.parent / "LICENSE")] = f"{home}/LICENSE"
+        build = Path(built.stdout.strip())
+        for part in (*_PARTS, *_libraries(build)):
+            build_data["force_include"][str(build / part)] = f"{home}/{part}"
+        for file in (project.parent / "LICENSE", project / "THIRD-PARTY.txt"):
+            build_data["force_include"][str(file)] = f"{home}/{file.name}"

@@ -64,6 +64,10 @@ def test_the_wheel_holds_the_engine_and_the_types(shell, checkout, folder):
     with zipfile.ZipFile(wheel) as archive:
         names = {name.removeprefix("skippr/") for name in archive.namelist()}
         [metadata] = (archive.read(name) for name in names if name.endswith("/METADATA"))
+        licences = archive.read("skippr/_jars/THIRD-PARTY.txt").decode()
+    assert set(re.findall(r"(?m)^(\S+\.jar) \| ", licences)) == {
+        Path(name).name for name in names if re.match(r"_jars/lib/(?!skippr-flink-)", name)
+    }
     assert {"py.typed", "_generated.pyi", "_jars/skipprd-job.jar"} <= names
     launcher = (ROOT / "submitter" / "src" / "main" / "dist").iterdir()
     assert {f"_jars/{file.name}" for file in launcher} <= names

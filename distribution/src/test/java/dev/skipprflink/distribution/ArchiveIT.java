@@ -91,6 +91,13 @@ class ArchiveIT {
   }
 
   @Test
+  void theWheelsCopyOfTheLicencesIsCurrent() {
+    assertThat(Manual.ROOT.resolve("python/THIRD-PARTY.txt"))
+        .as("To renew it: cp distribution/target/generated/THIRD-PARTY.txt python/")
+        .hasSameTextualContentAs(unpacked.resolve("THIRD-PARTY.txt"));
+  }
+
+  @Test
   void itHoldsTheJarsThatItLoadsAndListsTheLicenceOfEachThirdPartys() throws Exception {
     List<String> jars = user.run("ls " + NAME + "/lib").lines().toList();
     Map<String, String> licences =
