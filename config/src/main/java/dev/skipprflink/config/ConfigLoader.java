@@ -135,6 +135,7 @@ public final class ConfigLoader {
         Binder.bind(RunSettings.class, Site.absent(root.place()), variables, problems);
     Entries entries = new Entries(root, connectors, variables, problems);
     SinkRules.apply(entries);
+    warnings.addAll(variables.ignored());
     List<Problem> ofEveryPipeline = NotBuiltYet.inEveryPipeline(run);
     StorageConfig storage = StorageReader.read(engine, run, ofEveryPipeline);
     PipelineReader.Shared shared =

@@ -15,6 +15,13 @@ import java.util.regex.Pattern;
 final class Variables {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*+)}");
 
+  /** Skipprd's earlier names, each with the present one. */
+  private static final Map<String, String> RENAMED =
+      Map.of(
+          "SKIPPR_OFFSET_STORE", "SKIPPR_STORE_TYPE",
+          "SKIPPR_OFFSET_DYNAMODB_TABLE", "SKIPPR_STORE_NAME",
+          "SKIPPR_STORAGE_MODE", "SKIPPRD_EL_STORAGE_MODE");
+
   private final Environment environment;
   private final boolean draft;
   private final Map<String, Site> flagsByVariable = new HashMap<>();
@@ -96,6 +103,15 @@ final class Variables {
     }
     Optional<String> value = lookUp(name);
     return value.isEmpty() ? Optional.empty() : Optional.of(given("variable " + name, value.get()));
+  }
+
+  /** A warning for each earlier name that is set alone. To obey it would move an existing log. */
+  List<String> ignored() {
+    return RENAMED.keySet().stream()
+        .filter(old -> lookUp(old).isPresent() && fallback(RENAMED.get(old)).isEmpty())
+        .sorted()
+        .map(old -> "variable " + old + " is ignored; its name is now " + RENAMED.get(old))
+        .toList();
   }
 
   /** Reports every reference below the site that has no value, whether or not it is used. */

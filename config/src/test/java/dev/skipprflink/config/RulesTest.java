@@ -136,6 +136,19 @@ class RulesTest extends ProjectTest {
     assertThat(project.yaml(Project.withPipelineKey(line)).breaches("parcels")).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "SKIPPR_OFFSET_STORE, SKIPPR_STORE_TYPE, sled",
+    "SKIPPR_OFFSET_DYNAMODB_TABLE, SKIPPR_STORE_NAME, offsets",
+    "SKIPPR_STORAGE_MODE, SKIPPRD_EL_STORAGE_MODE, local"
+  })
+  void anEarlierNameOfAVariableWarnsUntilThePresentOneIsSet(
+      String old, String present, String value) {
+    assertThat(project.yaml(Project.MINIMAL).variable(old, "not read").load().warnings())
+        .containsExactly("variable " + old + " is ignored; its name is now " + present);
+    assertThat(project.variable(present, value).load().warnings()).isEmpty();
+  }
+
   @Test
   void storageModeS3WithNoBucketWarnsOnlyIfItWasAskedFor() {
     assertThat(project.yaml(Project.MINIMAL).load().warnings()).isEmpty();
