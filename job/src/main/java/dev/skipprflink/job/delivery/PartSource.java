@@ -6,6 +6,7 @@ import dev.skipprflink.job.flink.JobFailures;
 import dev.skipprflink.job.flink.JvmOptions;
 import dev.skipprflink.job.flink.PullEnumerator;
 import dev.skipprflink.job.flink.StatelessSource;
+import dev.skipprflink.job.flink.WakingReader;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Run;
 import dev.skipprflink.job.log.Volume;
@@ -15,7 +16,6 @@ import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -68,10 +68,9 @@ final class PartSource extends StatelessSource<Bundle, Bundle> {
   /**
    * The writer is chained to this reader, so a bundle is done by the time the next is asked for.
    */
-  private static final class Reader implements SourceReader<Bundle, Bundle> {
+  private static final class Reader extends WakingReader<Bundle, Bundle> {
     private final SourceReaderContext context;
     private final Deque<Bundle> bundles = new ArrayDeque<>();
-    private CompletableFuture<Void> available = new CompletableFuture<>();
     private boolean noMore;
 
     Reader(SourceReaderContext context) {
@@ -84,7 +83,7 @@ final class PartSource extends StatelessSource<Bundle, Bundle> {
     }
 
     @Override
-    public InputStatus pollNext(ReaderOutput<Bundle> output) {
+    protected InputStatus handOn(ReaderOutput<Bundle> output) {
       if (!bundles.isEmpty()) {
         Bundle bundle = bundles.remove();
         output.collect(bundle);
@@ -93,35 +92,19 @@ final class PartSource extends StatelessSource<Bundle, Bundle> {
         context.sendSplitRequest();
         return InputStatus.MORE_AVAILABLE;
       }
-      if (noMore) {
-        return InputStatus.END_OF_INPUT;
-      }
-      if (available.isDone()) {
-        available = new CompletableFuture<>();
-      }
-      return InputStatus.NOTHING_AVAILABLE;
-    }
-
-    @Override
-    public CompletableFuture<Void> isAvailable() {
-      return available;
+      return noMore ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
     }
 
     @Override
     public void addSplits(List<Bundle> splits) {
       bundles.addAll(splits);
-      available.complete(null);
+      wake();
     }
 
     @Override
     public void notifyNoMoreSplits() {
       noMore = true;
-      available.complete(null);
-    }
-
-    @Override
-    public List<Bundle> snapshotState(long checkpointId) {
-      return List.of();
+      wake();
     }
 
     @Override

@@ -15,9 +15,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -41,14 +38,7 @@ public final class ObjectUpload {
   /** A task that is being cancelled must not wait long for a store that is down. */
   private static final Duration ABORT_TIMEOUT = Duration.ofSeconds(10);
 
-  private static final ExecutorService SENDERS =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          5,
-          TimeUnit.SECONDS,
-          new SynchronousQueue<>(),
-          DaemonThreads.named("upload"));
+  private static final ExecutorService SENDERS = DaemonThreads.pool("upload");
 
   private record Sending(ByteBuffer part, Future<CompletedPart> reply) {}
 
