@@ -33,6 +33,7 @@ final class BatchPlan {
   private final Map<String, TableSchema> toLink = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
   private Schemas after;
+  private boolean keptAZone;
 
   BatchPlan(Pipeline pipeline, Log log, Batch batch) {
     this.pipeline = pipeline;
@@ -68,6 +69,10 @@ final class BatchPlan {
 
   List<String> notes() {
     return notes;
+  }
+
+  boolean keptAZone() {
+    return keptAZone;
   }
 
   private String tableOf(Batch.Step step) {
@@ -144,6 +149,7 @@ final class BatchPlan {
       }
     }
     notes.addAll(alteration.notes());
+    keptAZone |= alteration.keptAZone();
     return alteration.schema();
   }
 

@@ -17,6 +17,14 @@ import org.slf4j.LoggerFactory;
 public final class TableAlterations {
   private static final Logger LOG = LoggerFactory.getLogger(TableAlterations.class);
 
+  /** What became of a batch. */
+  public enum Outcome {
+    ALTERED,
+    ALREADY_APPLIED,
+    /** It is accepted, but the table is not as it asks. A warning says why. */
+    UNCHANGED
+  }
+
   private final Pipeline pipeline;
   private final Log log;
   private final SinkSchemas sink;
@@ -32,8 +40,8 @@ public final class TableAlterations {
     return new MigrationJournal(log.schemas());
   }
 
-  /** False if it had taken effect before. Either way, the destination has then followed. */
-  public boolean apply(Batch batch) {
+  /** Whatever the outcome, the destination has then followed. */
+  public Outcome apply(Batch batch) {
     plan = null;
     boolean applied = new Management(log).alter(unused -> decide(batch));
     plan.notes().forEach(note -> LOG.warn("{}", note));
@@ -41,7 +49,10 @@ public final class TableAlterations {
       Managed.awaitJobs();
     }
     finish();
-    return applied;
+    if (applied) {
+      return Outcome.ALTERED;
+    }
+    return plan.keptAZone() ? Outcome.UNCHANGED : Outcome.ALREADY_APPLIED;
   }
 
   /** Makes the destination follow all that the log has. */

@@ -21,6 +21,7 @@ public final class SchemaAlteration {
   private final int revision;
   private final List<String> notes = new ArrayList<>();
   private TableSchema schema;
+  private boolean keptAZone;
 
   /**
    * @param table names it in messages
@@ -42,6 +43,11 @@ public final class SchemaAlteration {
   /** What the user may not expect. */
   public List<String> notes() {
     return List.copyOf(notes);
+  }
+
+  /** Whether an action asked for a timestamptz to become a timestamp, which it does not. */
+  public boolean keptAZone() {
+    return keptAZone;
   }
 
   public void apply(Alteration action) {
@@ -287,9 +293,16 @@ public final class SchemaAlteration {
   /** Of an array, it widens the elements. */
   private void widen(ColumnPath path, ColumnType to) {
     Column leaf = path.column().leaf();
-    // Times of every precision are held in microseconds.
-    if (leaf.type().equals(to)
-        || (leaf.type().equals(ColumnType.TIMESTAMPTZ) && to.equals(ColumnType.TIMESTAMP))) {
+    if (leaf.type().equals(to)) {
+      return;
+    }
+    // No refusal, since this is how a script widens a timestamp_milli, which is a timestamptz here.
+    if (leaf.type().equals(ColumnType.TIMESTAMPTZ) && to.equals(ColumnType.TIMESTAMP)) {
+      keptAZone = true;
+      notes.add(
+          "'"
+              + path
+              + "' stays a timestamptz, which holds microseconds already. A column cannot lose its zone: cast it in queries.");
       return;
     }
     if (!leaf.type().promotesTo(to)) {

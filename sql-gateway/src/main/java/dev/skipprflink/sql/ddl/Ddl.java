@@ -19,11 +19,13 @@ public record Ddl(Pipelines pipelines) {
     if (statement instanceof Statement.Alter alter) {
       Pipeline pipeline = pipelines.get(alter.pipeline());
       Batch.Step step = stepOf(alter, pipeline);
-      boolean applied = new TableAlterations(pipeline).apply(Batch.ofQuery(step));
-      return namespaces(
-          pipeline,
-          List.of(TableNames.rows(step.namespace())),
-          applied ? "altered" : "already applied");
+      String status =
+          switch (new TableAlterations(pipeline).apply(Batch.ofQuery(step))) {
+            case ALTERED -> "altered";
+            case ALREADY_APPLIED -> "already applied";
+            case UNCHANGED -> "unchanged";
+          };
+      return namespaces(pipeline, List.of(TableNames.rows(step.namespace())), status);
     } else if (statement instanceof Statement.ResetPipeline reset) {
       Pipeline pipeline = pipelines.get(reset.pipeline());
       PipelineReset.reset(pipeline);

@@ -124,7 +124,7 @@ public final class Migrations {
 
   private static boolean run(TableAlterations tables, MigrationFile file, Batch batch) {
     try {
-      return tables.apply(batch);
+      return tables.apply(batch) == TableAlterations.Outcome.ALTERED;
     } catch (SkipprException e) {
       throw new SkipprException(file.path() + ": " + e.getMessage(), e);
     }

@@ -101,6 +101,21 @@ class AlterTableIT extends Altering {
   }
 
   @Test
+  void aTimestamptzKeepsItsZoneAndSaysSo() throws IOException {
+    declare("[{'name':'seen','type':'timestamp_milli'},{'name':'due','type':'timestamp'}]");
+
+    Outcome kept = sql("ALTER TABLE parcels ALTER COLUMN seen TYPE TIMESTAMP");
+
+    assertThat(kept.exitCode()).isZero();
+    assertThat(kept.out()).contains("unchanged");
+    assertThat(kept.err()).contains("'seen' stays a timestamptz");
+    assertThat(sql("ALTER TABLE parcels ALTER COLUMN seen TYPE TIMESTAMPTZ").quietly())
+        .contains("already applied");
+    assertThat(refused("ALTER TABLE parcels ALTER COLUMN due TYPE TIMESTAMPTZ"))
+        .contains("cannot promote timestamp to timestamptz");
+  }
+
+  @Test
   void aPartitionedAndSortedTableIsRenamedAndKeepsWhatItsFilesNeed() throws IOException {
     withKeys(
         "transform: {batch_partition_fields: hub, batch_order_fields: id, aggregates: [{id: hubs, key_fields: [hub], measures: {n: {count: '*'}}}]}");

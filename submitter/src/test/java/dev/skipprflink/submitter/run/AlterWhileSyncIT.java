@@ -85,7 +85,9 @@ class AlterWhileSyncIT {
     test.sync();
     assertThat(fields()).hasSize(logged ? 2 : 3);
 
-    assertThat(new TableAlterations(test.pipeline()).apply(RENAME_AND_DROP)).isNotEqualTo(logged);
+    assertThat(new TableAlterations(test.pipeline()).apply(RENAME_AND_DROP))
+        .isEqualTo(
+            logged ? TableAlterations.Outcome.ALREADY_APPLIED : TableAlterations.Outcome.ALTERED);
     assertThat(fields()).containsExactly("id", "late");
     assertThat(values("late")).hasSize(100);
   }
