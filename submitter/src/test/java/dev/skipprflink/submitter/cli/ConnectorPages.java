@@ -1,6 +1,7 @@
 package dev.skipprflink.submitter.cli;
 
 import dev.skipprflink.config.ConnectorType;
+import dev.skipprflink.config.Role;
 import dev.skipprflink.config.Section;
 import dev.skipprflink.config.SettingDescription;
 import dev.skipprflink.config.SettingType;
@@ -16,6 +17,35 @@ final class ConnectorPages {
   private static final String GENERATED =
       "<!-- Generated from the connectors' settings by tools/regenerate. -->\n\n";
 
+  /** The page of docs that says how each source behaves. */
+  private static final Map<String, String> SOURCE_GUIDES =
+      Map.ofEntries(
+          Map.entry("File", "connectors.md#the-file-source"),
+          Map.entry("GoogleSerpRanks", "serp.md"),
+          Map.entry("HttpClient", "connectors.md#httpclient"),
+          Map.entry("HttpServer", "connectors.md#httpserver"),
+          Map.entry("Kafka", "kafka.md"),
+          Map.entry("Mssql", "mssql.md"),
+          Map.entry("Mysql", "mysql.md"),
+          Map.entry("Postgres", "postgres.md"),
+          Map.entry("S3", "connectors.md#the-s3-source"),
+          Map.entry("Stdin", "connectors.md#stdin"));
+
+  private static final Map<String, String> SINK_GUIDES =
+      Map.ofEntries(
+          Map.entry("Athena", "athena.md"),
+          Map.entry("AthenaIceberg", "iceberg.md#athenaiceberg-glue"),
+          Map.entry("Bigquery", "bigquery.md"),
+          Map.entry("Duckdb", "iceberg.md#on-a-local-disk"),
+          Map.entry("File", "files.md"),
+          Map.entry("Glue", "athena.md"),
+          Map.entry("IcebergRest", "iceberg.md#icebergrest"),
+          Map.entry("Postgres", "postgres-sink.md"),
+          Map.entry("S3", "files.md"),
+          Map.entry("SkipprLake", "iceberg.md#skipprlake-dynamodb"),
+          Map.entry("Snowflake", "snowflake.md"),
+          Map.entry("Stdout", "files.md#standard-output"));
+
   private ConnectorPages() {}
 
   /** By file name. A source and a sink of one name share a page. */
@@ -24,7 +54,7 @@ final class ConnectorPages {
     StringBuilder index =
         new StringBuilder(
             GENERATED
-                + "# Connector reference\n\nEach page lists a connector's keys and `connect` flags. [Sources and sinks](../connectors.md) says how they behave.\n\n| Connector | Sections |\n|---|---|\n");
+                + "# Connector reference\n\nEach page lists a connector's keys and `connect` flags. It links to the page that says how the connector behaves.\n\n| Connector | Sections |\n|---|---|\n");
     for (ConnectorType type :
         types.stream()
             .sorted(Comparator.comparing(ConnectorType::role).thenComparing(ConnectorType::name))
@@ -37,16 +67,23 @@ final class ConnectorPages {
               .collect(Collectors.joining(", "));
       index.append(row("[" + type.name() + "](" + file + ")", sections));
       pages.putIfAbsent(
-          file,
-          GENERATED
-              + "# "
-              + type.name()
-              + "\n\nSee also [how it behaves](../connectors.md), and [all connectors](README.md).\n");
+          file, GENERATED + "# " + type.name() + "\n\nSee also [all connectors](README.md).\n");
       pages.merge(
-          file, "\n## Under " + sections + "\n\n" + command(type) + table(type), String::concat);
+          file,
+          "\n## Under " + sections + "\n\n" + guide(type) + command(type) + table(type),
+          String::concat);
     }
     pages.put("README.md", index.toString());
     return pages;
+  }
+
+  private static String guide(ConnectorType type) {
+    String page = (type.role() == Role.SOURCE ? SOURCE_GUIDES : SINK_GUIDES).get(type.name());
+    if (page == null) {
+      throw new IllegalStateException(
+          "Name the page that describes " + type.name() + " in ConnectorPages");
+    }
+    return "See [how it behaves](../" + page + ").\n\n";
   }
 
   private static String command(ConnectorType type) {
