@@ -1,11 +1,10 @@
 package dev.skipprflink.job.ddl;
 
+import dev.skipprflink.job.io.Sha256;
 import dev.skipprflink.job.io.StoredJson;
 import dev.skipprflink.job.schema.Alteration;
 import dev.skipprflink.job.schema.Migration;
 import dev.skipprflink.job.schema.TableNames;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -36,12 +35,7 @@ public record Batch(Kind kind, String id, String checksum, List<Step> steps) {
   public static String checksum(List<Step> up, List<Step> down) {
     List<List<List<String>>> words =
         Stream.of(up, down).map(part -> part.stream().map(Batch::words).toList()).toList();
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(StoredJson.write(words));
-      return HexFormat.of().formatHex(hash, 0, CHECKSUM_BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return HexFormat.of().formatHex(Sha256.of(StoredJson.write(words)), 0, CHECKSUM_BYTES);
   }
 
   private static List<String> words(Step step) {

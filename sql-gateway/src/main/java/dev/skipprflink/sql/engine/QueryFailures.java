@@ -2,6 +2,7 @@ package dev.skipprflink.sql.engine;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.flink.JobFailures;
+import dev.skipprflink.job.io.RootCause;
 import dev.skipprflink.sql.dialect.FlinkQuery;
 import dev.skipprflink.sql.dialect.StreamQuery;
 import dev.skipprflink.sql.dialect.Suggestion;
@@ -93,10 +94,7 @@ final class QueryFailures {
 
   /** The first line of the innermost message, without its full stop. */
   private static String reason(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = RootCause.of(failure);
     String line =
         Optional.ofNullable(root.getMessage())
             .flatMap(text -> text.strip().lines().findFirst())

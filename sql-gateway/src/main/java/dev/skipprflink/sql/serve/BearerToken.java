@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.config.Environment;
 import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.io.Sha256;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /**
  * The token that both endpoints demand. Only its digest is kept, so it cannot be logged, and the
@@ -57,10 +57,6 @@ public final class BearerToken {
   }
 
   private static byte[] digest(String token) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java runtime has SHA-256", e);
-    }
+    return Sha256.of(token.getBytes(UTF_8));
   }
 }

@@ -1,6 +1,7 @@
 package dev.skipprflink.sql.serve;
 
 import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.io.RootCause;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -49,10 +50,7 @@ public record BindAddress(String flag, String host, InetSocketAddress socket) {
 
   /** Words a failure to bind, by its innermost cause. */
   public SkipprException cannotListen(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = RootCause.of(failure);
     String reason = String.valueOf(root.getMessage());
     return new SkipprException(
         "Cannot listen on "

@@ -2,6 +2,7 @@ package dev.skipprflink.submitter.cluster;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
+import dev.skipprflink.job.io.RootCause;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -267,10 +268,7 @@ public final class FlinkRest implements AutoCloseable {
   }
 
   private static String rootCause(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = RootCause.of(failure);
     String text = Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
     return text.lines().findFirst().orElse("").replaceFirst("\\.$", "");
   }

@@ -10,6 +10,7 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.io.Announcements;
+import dev.skipprflink.job.io.RootCause;
 import dev.skipprflink.submitter.output.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -116,10 +117,7 @@ public final class Logging extends AppenderBase<ILoggingEvent> implements AutoCl
     if (failure instanceof SkipprException) {
       return failure.getMessage();
     }
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = RootCause.of(failure);
     if (root.toString().contains(OutOfMemoryError.class.getName())) {
       return "Out of memory. Give Java more, for example with SKIPPRD_JAVA_OPTS=-Xmx4g; nothing committed is lost.";
     }

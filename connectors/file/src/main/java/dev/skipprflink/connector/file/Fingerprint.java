@@ -1,12 +1,12 @@
 package dev.skipprflink.connector.file;
 
+import dev.skipprflink.job.io.Sha256;
 import dev.skipprflink.job.parts.Content;
 import dev.skipprflink.job.parts.PartNote;
 import dev.skipprflink.job.parts.Version;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
@@ -96,12 +96,7 @@ record Fingerprint(
   }
 
   private static String hash(FileChannel channel, long size) throws IOException {
-    MessageDigest digest;
-    try {
-      digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-256", e);
-    }
+    MessageDigest digest = Sha256.newDigest();
     long headEnd = Math.min(size, WINDOW_BYTES);
     Content content = new FileContent(channel);
     digest.update(content.read(0, headEnd));

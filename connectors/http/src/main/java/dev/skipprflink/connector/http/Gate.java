@@ -2,10 +2,10 @@ package dev.skipprflink.connector.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skipprflink.job.io.Sha256;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Optional;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpMethod;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpRequest;
@@ -21,7 +21,7 @@ final class Gate {
 
   Gate(String path, Optional<String> token, Limits limits) {
     this.path = path;
-    this.tokenDigest = token.map(text -> digest(text.strip().getBytes(UTF_8)));
+    this.tokenDigest = token.map(text -> Sha256.of(text.strip().getBytes(UTF_8)));
     this.limits = limits;
   }
 
@@ -68,15 +68,7 @@ final class Gate {
     return header.regionMatches(true, 0, BEARER, 0, BEARER.length())
         && MessageDigest.isEqual(
             tokenDigest.get(),
-            digest(
+            Sha256.of(
                 header.substring(BEARER.length()).strip().getBytes(StandardCharsets.ISO_8859_1)));
-  }
-
-  private static byte[] digest(byte[] token) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(token);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java runtime has SHA-256", e);
-    }
   }
 }

@@ -4,6 +4,7 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
 import dev.skipprflink.connector.warehouse.BusyException;
 import dev.skipprflink.connector.warehouse.MissingException;
+import dev.skipprflink.job.io.RootCause;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
@@ -104,10 +105,7 @@ record Failures(String start, Login login) {
 
   private String worded(Exception failure, String remedy) {
     String said = String.valueOf(failure.getMessage());
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = RootCause.of(failure);
     String cause = Objects.requireNonNullElse(root.getMessage(), said);
     String reason =
         (said.contains(cause) ? said : said + " " + cause)

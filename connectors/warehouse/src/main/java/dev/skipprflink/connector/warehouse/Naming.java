@@ -2,8 +2,7 @@ package dev.skipprflink.connector.warehouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.skipprflink.job.io.Sha256;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
@@ -52,16 +51,8 @@ public record Naming(int maxBytes, UnaryOperator<String> spelling, Set<String> r
 
   public static String hash(String... parts) {
     return HexFormat.of()
-        .formatHex(sha256().digest(String.join("\0", parts).getBytes(UTF_8)))
+        .formatHex(Sha256.of(String.join("\0", parts).getBytes(UTF_8)))
         .substring(0, HASH_DIGITS);
-  }
-
-  static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   /** As many whole characters as that many bytes hold. */

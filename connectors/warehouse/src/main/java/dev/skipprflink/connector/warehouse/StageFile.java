@@ -6,6 +6,7 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.connector.columnar.PlainParquet;
 import dev.skipprflink.job.flink.JobFailures;
 import dev.skipprflink.job.io.IoFailures;
+import dev.skipprflink.job.io.Sha256;
 import dev.skipprflink.job.log.Marker;
 import dev.skipprflink.job.schema.Column;
 import java.io.BufferedOutputStream;
@@ -34,7 +35,7 @@ final class StageFile implements AutoCloseable {
   }
 
   private final List<Column> columns;
-  private final MessageDigest digest = Naming.sha256();
+  private final MessageDigest digest = Sha256.newDigest();
   private Path path;
   private OutputStream out;
   private PlainParquet parquet;

@@ -1,5 +1,6 @@
 package dev.skipprflink.sql.ops.runtime;
 
+import dev.skipprflink.job.io.RootCause;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
@@ -19,10 +20,7 @@ public final class Causes {
     if (failure instanceof StackOverflowError) {
       return "the value or the expression is too long or too deeply nested";
     }
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = RootCause.of(failure);
     String line =
         Objects.requireNonNullElse(root.getMessage(), "")
             .strip()
