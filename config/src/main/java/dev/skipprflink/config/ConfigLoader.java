@@ -1,7 +1,6 @@
 package dev.skipprflink.config;
 
 import dev.skipprflink.config.document.Documents;
-import dev.skipprflink.config.document.Node;
 import dev.skipprflink.config.document.SyntaxException;
 import dev.skipprflink.config.document.TextFile;
 import java.nio.file.Path;
@@ -115,8 +114,7 @@ public final class ConfigLoader {
       if (content.guessedEncoding()) {
         warnings.add(new Problem(new Place(name, 0, ""), TextFile.GUESSED_ENCODING).toString());
       }
-      Node root = Documents.parse(name, content.text());
-      return new Site(root, new Place(name, root.line(), ""));
+      return Site.root(Documents.parse(name, content.text()), name);
     } catch (SyntaxException e) {
       problems.add(new Place(name, e.line(), ""), e.getMessage());
       throw ConfigException.invalid(Optional.of(file), problems.inFileOrder());

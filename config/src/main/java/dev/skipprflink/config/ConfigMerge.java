@@ -1,7 +1,6 @@
 package dev.skipprflink.config;
 
 import dev.skipprflink.config.document.Documents;
-import dev.skipprflink.config.document.Node;
 import dev.skipprflink.config.document.SavedText;
 import dev.skipprflink.config.document.SyntaxException;
 import dev.skipprflink.config.document.YamlEditor;
@@ -58,8 +57,7 @@ record ConfigMerge(
   }
 
   private Site root(SavedText content) throws SyntaxException {
-    Node node = Documents.parseYaml(content.text());
-    return new Site(node, new Place(name, node.line(), ""));
+    return Site.root(Documents.parseYaml(content.text()), name);
   }
 
   private List<Problem> review(Site root) {
@@ -87,7 +85,7 @@ record ConfigMerge(
     }
   }
 
-  ConfigException unreadable(SyntaxException e) {
+  private ConfigException unreadable(SyntaxException e) {
     return ConfigException.unreadable(file, name, e);
   }
 

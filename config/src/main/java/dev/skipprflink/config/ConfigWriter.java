@@ -2,12 +2,9 @@ package dev.skipprflink.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skipprflink.config.document.SyntaxException;
-import dev.skipprflink.config.document.TextFile;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -48,16 +45,6 @@ public final class ConfigWriter {
 
   public Path file() {
     return file;
-  }
-
-  /** The text that {@link #save} would write. */
-  public String preview(Consumer<Draft> change) {
-    try {
-      byte[] before = Files.notExists(file) ? new byte[0] : TextFile.bytesOf(file);
-      return merge.apply(before, change).content().text();
-    } catch (SyntaxException e) {
-      throw merge.unreadable(e);
-    }
   }
 
   /**

@@ -15,12 +15,10 @@ public final class Doctor {
 
   private Doctor() {}
 
-  /** Checks the whole configuration, or only what the named pipeline uses. */
-  public static List<Check> check(Config config, Optional<String> pipeline) {
-    return check(config, pipeline, name -> List.of());
-  }
-
-  /** {@code more} adds checks for each pipeline that can run. */
+  /**
+   * Checks the whole configuration, or only what the named pipeline uses. {@code more} adds checks
+   * for each pipeline that can run.
+   */
   public static List<Check> check(
       Config config, Optional<String> pipeline, Function<String, List<Check>> more) {
     Findings findings = config.findings();

@@ -98,8 +98,7 @@ public record HeldConfig(Path workingDirectory, Optional<Path> file, String yaml
 
   private Site root() {
     try {
-      Node node = Documents.parseYaml(yaml);
-      return new Site(node, new Place(name(), node.line(), ""));
+      return Site.root(Documents.parseYaml(yaml), name());
     } catch (SyntaxException e) {
       throw ConfigException.unreadable(file, name(), e);
     }

@@ -1,6 +1,7 @@
 package dev.skipprflink.config;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -10,6 +11,8 @@ public final class Nearest {
   private static final int MAX_CANDIDATES = 200;
 
   private static final int MAX_LENGTH = 64;
+
+  private static final int MAX_PLAUSIBLE = 100;
 
   private Nearest() {}
 
@@ -37,6 +40,16 @@ public final class Nearest {
       }
     }
     return Optional.ofNullable(nearest);
+  }
+
+  /** The same among any number of candidates, such as a table's thousands of columns. */
+  public static Optional<String> amongMany(String given, Collection<String> candidates) {
+    return to(
+        given,
+        candidates.stream()
+            .filter(candidate -> to(given, List.of(candidate)).isPresent())
+            .limit(MAX_PLAUSIBLE)
+            .toList());
   }
 
   private static boolean oneHoldsTheOther(String a, String b) {

@@ -28,39 +28,6 @@ public record PipelineConfig(
     RowKeys rowKeys,
     boolean chaosMode) {
 
-  public PipelineConfig(
-      String name,
-      String workspace,
-      Path dataDir,
-      StorageConfig storage,
-      Connection source,
-      Optional<Connection> sink,
-      Optional<Connection> deadletterSink,
-      Duration syncFrequency,
-      long bufferThresholdBytes,
-      Duration bufferThresholdAge,
-      Transform transform,
-      SchemaPolicy schemaPolicy,
-      Optional<Double> maxDeadletterRatio,
-      RowKeys rowKeys) {
-    this(
-        name,
-        workspace,
-        dataDir,
-        storage,
-        source,
-        sink,
-        deadletterSink,
-        syncFrequency,
-        bufferThresholdBytes,
-        bufferThresholdAge,
-        transform,
-        schemaPolicy,
-        maxDeadletterRatio,
-        rowKeys,
-        false);
-  }
-
   /** Whether its rows or its deadletters go to standard output. */
   public boolean printsRows() {
     return Stream.concat(sink.stream(), deadletterSink.stream())

@@ -1,7 +1,5 @@
 package dev.skipprflink.config;
 
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -28,18 +26,8 @@ public final class Secrets {
       return within(map.values());
     } else if (value instanceof Record) {
       return Stream.of(value.getClass().getRecordComponents())
-          .flatMap(component -> within(valueOf(component, value)));
+          .flatMap(component -> within(SettingsReflection.valueOf(component, value)));
     }
     return Stream.empty();
-  }
-
-  private static Object valueOf(RecordComponent component, Object owner) {
-    try {
-      Method accessor = component.getAccessor();
-      accessor.setAccessible(true);
-      return accessor.invoke(owner);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

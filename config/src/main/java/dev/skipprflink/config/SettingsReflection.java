@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** The only reflection in this module: describes settings records, and creates them. */
+/** Describes settings records, creates them, and reads their components. */
 final class SettingsReflection {
   private static final Map<Type, SettingType> SCALARS =
       Map.ofEntries(
@@ -103,20 +104,20 @@ final class SettingsReflection {
 
   /** The keys whose values differ between two records of one class. */
   static List<String> differingKeys(Object one, Object other) {
-    RecordComponent[] components = one.getClass().getRecordComponents();
-    List<String> keys = new ArrayList<>();
-    for (RecordComponent component : components) {
-      try {
-        Method accessor = component.getAccessor();
-        accessor.setAccessible(true);
-        if (!accessor.invoke(one).equals(accessor.invoke(other))) {
-          keys.add(describe(component).key());
-        }
-      } catch (ReflectiveOperationException e) {
-        throw new IllegalStateException("Cannot read " + component, e);
-      }
+    return Stream.of(one.getClass().getRecordComponents())
+        .filter(component -> !valueOf(component, one).equals(valueOf(component, other)))
+        .map(component -> describe(component).key())
+        .toList();
+  }
+
+  static Object valueOf(RecordComponent component, Object owner) {
+    try {
+      Method accessor = component.getAccessor();
+      accessor.setAccessible(true);
+      return accessor.invoke(owner);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot read " + component, e);
     }
-    return keys;
   }
 
   private static SettingType typeOf(Type type) {

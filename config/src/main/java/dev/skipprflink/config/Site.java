@@ -8,6 +8,11 @@ import java.util.Map;
 
 /** A node of the document together with the way to it. */
 record Site(Node node, Place place) {
+  /** {@code source} is what messages call the document. */
+  static Site root(Node node, String source) {
+    return new Site(node, new Place(source, node.line(), ""));
+  }
+
   static Site absent(Place place) {
     return new Site(new Node.Empty(place.line()), place);
   }

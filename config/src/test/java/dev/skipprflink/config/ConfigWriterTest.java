@@ -62,22 +62,21 @@ class ConfigWriterTest extends ProjectTest {
 
   @Test
   void textAndTypedValuesGiveOneFileInTheDeclaredOrder() throws IOException {
-    String preview =
-        writer()
-            .preview(
-                source(
-                    "api",
-                    API,
-                    Map.of(
-                        "retry",
-                        false,
-                        "port",
-                        81,
-                        "password",
-                        new Secret("PW"),
-                        "tables",
-                        List.of(7))));
-    assertThat(directory).isEmptyDirectory();
+    String typed =
+        save(
+            source(
+                "api",
+                API,
+                Map.of(
+                    "retry",
+                    false,
+                    "port",
+                    81,
+                    "password",
+                    new Secret("PW"),
+                    "tables",
+                    List.of(7))));
+    Files.delete(directory.resolve("skippr.yml"));
 
     assertThat(
             save(
@@ -93,7 +92,7 @@ class ConfigWriterTest extends ProjectTest {
                         "081",
                         "retry",
                         "No"))))
-        .isEqualTo(preview)
+        .isEqualTo(typed)
         .isEqualTo(
             """
             pipelines:

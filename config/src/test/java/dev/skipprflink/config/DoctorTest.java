@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class DoctorTest extends ProjectTest {
   private List<String> report(Optional<String> pipeline) {
-    return Doctor.check(project.load(), pipeline).stream()
+    return Doctor.check(project.load(), pipeline, name -> List.of()).stream()
         .map(check -> check.severity() + " " + check.message())
         .toList();
   }
@@ -54,7 +54,9 @@ class DoctorTest extends ProjectTest {
 
   @Test
   void suggestsTheNearestPipeline() {
-    List<Check> checks = Doctor.check(project.yaml(Project.MINIMAL).load(), Optional.of("parcel"));
+    List<Check> checks =
+        Doctor.check(
+            project.yaml(Project.MINIMAL).load(), Optional.of("parcel"), name -> List.of());
     Check last = checks.get(checks.size() - 1);
     assertThat(last.ok()).isFalse();
     assertThat(last.message())

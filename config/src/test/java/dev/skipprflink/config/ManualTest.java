@@ -39,7 +39,10 @@ class ManualTest extends ProjectTest {
     assertThat(examples(language)).isNotEmpty();
     for (String example : examples(language)) {
       assertThat(
-              Doctor.check(project.file("skipprd." + language, example).load(), Optional.empty()))
+              Doctor.check(
+                  project.file("skipprd." + language, example).load(),
+                  Optional.empty(),
+                  name -> List.of()))
           .allMatch(Check::ok);
     }
   }

@@ -28,7 +28,8 @@ class PrecedenceTest extends ProjectTest {
                 Transform.NONE,
                 SchemaPolicy.DEFAULT,
                 Optional.empty(),
-                RowKeys.OF_THE_SOURCE));
+                RowKeys.OF_THE_SOURCE,
+                false));
   }
 
   @Test

@@ -350,11 +350,7 @@ public final class SchemaAlteration {
   }
 
   private String advice(String name) {
-    return schema.fieldPaths().values().stream()
-            .filter(path -> Nearest.to(name, List.of(path)).isPresent())
-            .limit(100)
-            .collect(
-                Collectors.collectingAndThen(Collectors.toList(), near -> Nearest.to(name, near)))
+    return Nearest.amongMany(name, schema.fieldPaths().values())
             .map(path -> "Did you mean '" + path + "'? ")
             .orElse("")
         + "DESCRIBE lists the columns";

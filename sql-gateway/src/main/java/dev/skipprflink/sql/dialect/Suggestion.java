@@ -6,24 +6,13 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** A sentence that names the candidate nearest to a misspelt name, or nothing. */
 public final class Suggestion {
   private Suggestion() {}
 
   public static String of(String given, Collection<String> candidates) {
-    return nearest(given, candidates).map(Suggestion::question).orElse("");
-  }
-
-  private static Optional<String> nearest(String given, Collection<String> candidates) {
-    // Nearest declines a long list, and a table may have thousands of columns.
-    List<String> plausible =
-        candidates.stream()
-            .filter(candidate -> Nearest.to(given, List.of(candidate)).isPresent())
-            .limit(100)
-            .toList();
-    return Nearest.to(given, plausible);
+    return Nearest.amongMany(given, candidates).map(Suggestion::question).orElse("");
   }
 
   /** Among dotted paths, by their last step. Of two that are as near, the shallower wins. */
@@ -32,7 +21,7 @@ public final class Suggestion {
     paths.stream()
         .sorted(Comparator.comparingInt(path -> path.split("\\.", -1).length))
         .forEach(path -> byName.putIfAbsent(lastStep(path), path));
-    return nearest(lastStep(given), byName.keySet())
+    return Nearest.amongMany(lastStep(given), byName.keySet())
         .map(byName::get)
         .filter(path -> !path.equalsIgnoreCase(given))
         .map(Suggestion::question)
