@@ -1,7 +1,6 @@
 package dev.skipprflink.connector.database;
 
 import dev.skipprflink.config.Check;
-import dev.skipprflink.config.Transform;
 import dev.skipprflink.job.connector.Chunk;
 import dev.skipprflink.job.connector.Connector;
 import dev.skipprflink.job.connector.RecordSource;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -38,19 +36,6 @@ public final class DatabaseSource implements RecordSource<Work>, TableSource {
       Database database, CdcMode mode, Duration idleTimeout, Connector.Context context) {
     this.capture =
         new Capture(database, mode, context.rowKeys(), idleTimeout, context.syncFrequency());
-  }
-
-  /** For a connector's settings: reports what cannot be done to a table's rows. */
-  public static void checkTransform(Transform transform, BiConsumer<String, String> problem) {
-    if (!transform.namespaceFields().isEmpty()) {
-      problem.accept(
-          "namespace_fields",
-          "each table of a database has its own namespace; remove namespace_fields");
-    }
-    if (!transform.reshape().recordFieldPath().isEmpty()) {
-      problem.accept(
-          "record_field_path", "each row of a database is one record; remove record_field_path");
-    }
   }
 
   /** The types are the database's. The rows are for a preview. */

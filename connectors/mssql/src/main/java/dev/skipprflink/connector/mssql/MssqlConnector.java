@@ -5,8 +5,8 @@ import dev.skipprflink.config.ConnectorType;
 import dev.skipprflink.config.Role;
 import dev.skipprflink.config.Secret;
 import dev.skipprflink.config.Setting;
-import dev.skipprflink.config.Transform;
 import dev.skipprflink.connector.database.CdcMode;
+import dev.skipprflink.connector.database.DatabaseSettings;
 import dev.skipprflink.connector.database.DatabaseSource;
 import dev.skipprflink.job.connector.Connector;
 import dev.skipprflink.job.connector.RecordSource;
@@ -52,7 +52,7 @@ public final class MssqlConnector implements Connector.ForSource {
           Optional<Long> batchSizeSeconds,
       @Setting(description = "Rows have the database's own types.", inert = true)
           Optional<String> format)
-      implements ConnectorSettings {
+      implements DatabaseSettings {
     @Override
     public void check(BiConsumer<String, String> problem) {
       if (cdcMode.isPresent()) {
@@ -69,11 +69,6 @@ public final class MssqlConnector implements Connector.ForSource {
                       "'"
                           + table
                           + "' is not a table's name; write table or schema.table, with [brackets] around a part that has a dot, and name the database in connection_string"));
-    }
-
-    @Override
-    public void checkTransform(Transform transform, BiConsumer<String, String> problem) {
-      DatabaseSource.checkTransform(transform, problem);
     }
   }
 

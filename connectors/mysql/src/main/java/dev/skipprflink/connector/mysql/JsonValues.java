@@ -19,10 +19,6 @@ final class JsonValues {
     out.put('"').raw(Base64.getEncoder().encode(value)).put('"');
   }
 
-  static void quoted(byte[] ascii, JsonOut out) {
-    out.put('"').raw(ascii).put('"');
-  }
-
   /**
    * From the server's text, which for a TIMESTAMP is in UTC. A day that no calendar has is null.
    */

@@ -5,8 +5,8 @@ import dev.skipprflink.config.ConnectorType;
 import dev.skipprflink.config.Role;
 import dev.skipprflink.config.Secret;
 import dev.skipprflink.config.Setting;
-import dev.skipprflink.config.Transform;
 import dev.skipprflink.connector.database.CdcMode;
+import dev.skipprflink.connector.database.DatabaseSettings;
 import dev.skipprflink.connector.database.DatabaseSource;
 import dev.skipprflink.job.connector.Connector;
 import dev.skipprflink.job.connector.RecordSource;
@@ -78,7 +78,7 @@ public final class PostgresConnector implements Connector.ForSource {
           Optional<Long> batchSizeBytes,
       @Setting(description = "Batches are sized by the engine.", inert = true)
           Optional<Long> batchSizeSeconds)
-      implements ConnectorSettings {
+      implements DatabaseSettings {
     @Override
     public void check(BiConsumer<String, String> problem) {
       if (database.isEmpty() && connectionString.isEmpty()) {
@@ -99,11 +99,6 @@ public final class PostgresConnector implements Connector.ForSource {
     @Override
     public boolean capturesChanges() {
       return CdcMode.of(cdcMode).streams();
-    }
-
-    @Override
-    public void checkTransform(Transform transform, BiConsumer<String, String> problem) {
-      DatabaseSource.checkTransform(transform, problem);
     }
   }
 
