@@ -6,8 +6,6 @@ import dev.skipprflink.connector.warehouse.Reshaping.Move;
 import dev.skipprflink.job.connector.PipelineId;
 import dev.skipprflink.job.io.StoredJson;
 import dev.skipprflink.job.log.Marker;
-import dev.skipprflink.job.schema.Column;
-import dev.skipprflink.job.schema.ColumnType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -66,55 +64,13 @@ record Progress(Target target, Session session) {
     }
   }
 
-  static final String OWNER = "workspace = ? AND pipeline = ? AND name = ?";
-
   /** The names of the pipeline's tables that may have a marker. */
   static List<String> tables(Dialect dialect, PipelineId pipeline, Session session) {
     List<String> tables = new ArrayList<>();
     for (int shard = 0; shard < dialect.progressTables(); shard++) {
-      rowsIfAny(
-              session,
-              Sql.of(
-                  "SELECT DISTINCT name FROM "
-                      + session.qualified(name(dialect, shard))
-                      + " WHERE workspace = ? AND pipeline = ?",
-                  pipeline.workspace(),
-                  pipeline.name()))
-          .forEach(row -> tables.add(row.get(0)));
+      tables.addAll(OwnTables.tablesIn(name(dialect, shard), pipeline, session));
     }
     return tables;
-  }
-
-  /** No rows, if the sink has not made that table of its own yet. */
-  static List<List<String>> rowsIfAny(Session session, Sql query) {
-    try {
-      return session.rows(query);
-    } catch (MissingException e) {
-      return List.of();
-    }
-  }
-
-  /** Creates a table of the sink's own, and asks for no privilege if it is there. */
-  static void create(Target target, Session session, String name, String texts, String numbers) {
-    if (session.describe(name).isEmpty()) {
-      Dialect dialect = target.dialect();
-      session.makePlace();
-      session.run(
-          Sql.of(
-              "CREATE TABLE IF NOT EXISTS "
-                  + session.qualified(name)
-                  + " ("
-                  + declared(
-                      "workspace pipeline name " + texts,
-                      dialect.typeOf(Column.of(0, "", ColumnType.STRING)))
-                  + ", "
-                  + declared(numbers, dialect.typeOf(Column.of(0, "", ColumnType.LONG)))
-                  + ")"));
-    }
-  }
-
-  static Object[] owner(Target target) {
-    return new Object[] {target.pipeline().workspace(), target.pipeline().name(), target.table()};
   }
 
   /** The rows are read first, so the table is at least as far as they say. */
@@ -145,17 +101,18 @@ record Progress(Target target, Session session) {
                 .then(", layout = ?, moves = ?", stored(layout), stored(moves)));
     if (old.version() == 0) {
       // No service enforces a key, so two may add a blank row. Only the first to fill it wins.
-      create(target, session, name(), "layout moves standing", "version created");
+      OwnTables.create(
+          target.dialect(), session, name(), "layout moves standing", "version created");
       session.run(
           Sql.of(
               "INSERT INTO "
                   + table()
                   + " (workspace, pipeline, name, version) VALUES (?, ?, ?, 0)",
-              owner(target)));
+              OwnTables.owner(target)));
       update =
           update.then(
-              " AND (SELECT MAX(version) FROM " + table() + " WHERE " + OWNER + ") = 0",
-              owner(target));
+              " AND (SELECT MAX(version) FROM " + table() + " WHERE " + OwnTables.OWNER + ") = 0",
+              OwnTables.owner(target));
     }
     if (!session.transact(table(), List.of(update))) {
       throw target.changedMeanwhile();
@@ -186,7 +143,9 @@ record Progress(Target target, Session session) {
   }
 
   private Sql whereStill(Row old, Sql update) {
-    return update.then(" WHERE " + OWNER, owner(target)).then(" AND version = ?", old.version());
+    return update
+        .then(" WHERE " + OwnTables.OWNER, OwnTables.owner(target))
+        .then(" AND version = ?", old.version());
   }
 
   private State state(Optional<TableFacts> facts, Map<PipelineId, Row> rows) {
@@ -205,7 +164,8 @@ record Progress(Target target, Session session) {
     String what =
         "the row for " + target.table() + " in " + name() + " of " + target.warehouse().describe();
     Map<PipelineId, Row> rows = new HashMap<>();
-    for (List<String> row : asOf.isEmpty() ? rowsIfAny(session, query) : session.rows(query)) {
+    for (List<String> row :
+        asOf.isEmpty() ? OwnTables.rowsIfAny(session, query) : session.rows(query)) {
       rows.put(
           new PipelineId(row.get(0), row.get(1)),
           new Row(
@@ -234,10 +194,6 @@ record Progress(Target target, Session session) {
 
   private static long after(Row row) {
     return Math.max(row.version() + 1, System.currentTimeMillis());
-  }
-
-  private static String declared(String names, String type) {
-    return Sql.listed(List.of(names.split(" ", -1)), name -> name + " " + type);
   }
 
   static String stored(Object document) {

@@ -34,17 +34,7 @@ record RefusedTable(Target target, Session session) {
   private static final int MAX_CHARACTERS = 16 << 20;
 
   static List<String> tables(Dialect dialect, PipelineId pipeline, Session session) {
-    return Progress.rowsIfAny(
-            session,
-            Sql.of(
-                "SELECT DISTINCT name FROM "
-                    + session.qualified(name(dialect))
-                    + " WHERE workspace = ? AND pipeline = ?",
-                pipeline.workspace(),
-                pipeline.name()))
-        .stream()
-        .map(row -> row.get(0))
-        .toList();
+    return OwnTables.tablesIn(name(dialect), pipeline, session);
   }
 
   /** As {@link #STAGED} says. The caller closes it. */
@@ -70,7 +60,8 @@ record RefusedTable(Target target, Session session) {
   }
 
   void create() {
-    Progress.create(target, session, name(target.dialect()), "content reason", "refusal piece");
+    OwnTables.create(
+        target.dialect(), session, name(target.dialect()), "content reason", "refusal piece");
   }
 
   /** Adds a stage's refusals, numbered from after {@code before}. */
@@ -87,14 +78,14 @@ record RefusedTable(Target target, Session session) {
             + " FROM "
             + stage
             + " AS s",
-        Progress.owner(target));
+        OwnTables.owner(target));
   }
 
   List<Refusal> oldest() {
     String through = null;
     long characters = 0;
     for (List<String> size :
-        Progress.rowsIfAny(
+        OwnTables.rowsIfAny(
             session,
             ofTheTable("SELECT refusal, SUM(LENGTH(content))")
                 .then(" GROUP BY refusal ORDER BY refusal LIMIT " + MAX_REFUSALS))) {
@@ -130,7 +121,8 @@ record RefusedTable(Target target, Session session) {
   }
 
   private Sql ofTheTable(String start) {
-    return Sql.of(start + " FROM " + table() + " WHERE " + Progress.OWNER, Progress.owner(target));
+    return Sql.of(
+        start + " FROM " + table() + " WHERE " + OwnTables.OWNER, OwnTables.owner(target));
   }
 
   private String table() {
