@@ -2,7 +2,6 @@ package dev.skipprflink.sql;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.Transform;
-import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.job.aggregate.Aggregator;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.decode.rules.Numbers;
@@ -19,6 +18,7 @@ import dev.skipprflink.sql.scan.SplitsCursor;
 import dev.skipprflink.sql.table.PinnedTable;
 import dev.skipprflink.sql.table.Pipelines;
 import dev.skipprflink.sql.table.StatementTables;
+import dev.skipprflink.sql.table.TableSinks;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -116,15 +116,7 @@ public final class Aggregates {
   /** Not once rows have left the log for a sink that SELECT does not read. */
   private static boolean seesAllRows(Pipeline pipeline, LogState state) {
     return state.tableNames().stream()
-        .noneMatch(
-            table ->
-                !table.equals(pipeline.deadletterTable())
-                    && state.table(table).reclaimedThrough() > 0
-                    && pipeline
-                        .routes()
-                        .of(table)
-                        .filter(sink -> !(sink instanceof IcebergDestination))
-                        .isPresent());
+        .allMatch(table -> TableSinks.hidingRows(pipeline, state, table).isEmpty());
   }
 
   private static Totals build(Pipeline pipeline, Transform.Aggregate aggregate) {
@@ -148,12 +140,7 @@ public final class Aggregates {
         JavaValues.row(
             RowType.of(
                 needed.stream()
-                    .map(
-                        steps ->
-                            FlinkTypes.row(steps.subList(steps.size() - 1, steps.size()))
-                                .getLogicalType()
-                                .getChildren()
-                                .get(0))
+                    .map(steps -> FlinkTypes.of(steps.get(steps.size() - 1)).getLogicalType())
                     .toArray(LogicalType[]::new)));
     Scan scan =
         new Scan(

@@ -3,19 +3,15 @@ package dev.skipprflink.sql.serve;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.connector.iceberg.Fence;
 import dev.skipprflink.connector.iceberg.FencedFileIO;
-import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.connector.iceberg.IcebergFailures;
 import dev.skipprflink.connector.iceberg.SinkCatalog;
 import dev.skipprflink.connector.iceberg.WholeCatalog;
-import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.Pipeline;
-import dev.skipprflink.job.log.Log;
+import dev.skipprflink.sql.table.TableSinks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -34,7 +30,7 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
  */
 public final class ServedLake {
   /** One of a pipeline's two sinks. */
-  private record Writer(Pipeline pipeline, Destination destination, SinkCatalog sink) {}
+  private record Writer(Pipeline pipeline, SinkCatalog sink) {}
 
   private final SinkCatalog shared;
   private final List<Writer> writers;
@@ -132,32 +128,6 @@ public final class ServedLake {
         .anyMatch(own -> Names.isWithin(namespace.toString(), own.toString()));
   }
 
-  /**
-   * The tables that pipelines fill in this namespace, each with its pipelines (nearly always one).
-   * It reads their logs, so it has tables that the catalog has yet to get. A table's name here is
-   * also its name in the pipeline.
-   */
-  public Map<TableIdentifier, List<Pipeline>> ingestTables(Namespace namespace) {
-    Map<TableIdentifier, List<Pipeline>> tables = new LinkedHashMap<>();
-    for (Writer writer : writers) {
-      Pipeline pipeline = writer.pipeline();
-      if (!writer.sink().namespace().equals(namespace)) {
-        continue;
-      }
-      for (String table : pipeline.routes().tables(Log.open(pipeline.log()).state())) {
-        if (pipeline.routes().of(table).equals(Optional.of(writer.destination()))) {
-          List<Pipeline> owners =
-              tables.computeIfAbsent(
-                  TableIdentifier.of(namespace, table), unused -> new ArrayList<>());
-          if (!owners.contains(pipeline)) {
-            owners.add(pipeline);
-          }
-        }
-      }
-    }
-    return tables;
-  }
-
   /** The catalog itself, which guards nothing. */
   public WholeCatalog catalog() {
     return shared.catalog();
@@ -210,9 +180,8 @@ public final class ServedLake {
   }
 
   private static Stream<Writer> writer(Pipeline pipeline, String table) {
-    return pipeline.routes().of(table).stream()
-        .filter(IcebergDestination.class::isInstance)
-        .map(sink -> new Writer(pipeline, sink, SinkCatalog.of((IcebergDestination) sink)));
+    return TableSinks.readable(pipeline, table).stream()
+        .map(sink -> new Writer(pipeline, SinkCatalog.of(sink)));
   }
 
   private static boolean isSameCatalog(Writer one, Writer other) {

@@ -1,7 +1,6 @@
 package dev.skipprflink.sql.table;
 
 import dev.skipprflink.connector.iceberg.AnyTable;
-import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.connector.iceberg.LakeTable;
 import dev.skipprflink.job.change.Tail;
 import dev.skipprflink.job.connector.Destination;
@@ -89,12 +88,7 @@ public final class PinnedTable implements AutoCloseable {
         return openDeadletters(pipeline, pin, log);
       }
       Optional<LakeTable> lake =
-          pipeline
-              .routes()
-              .of(table)
-              .filter(IcebergDestination.class::isInstance)
-              .map(IcebergDestination.class::cast)
-              .flatMap(sink -> sink.load(table));
+          TableSinks.readable(pipeline, table).flatMap(sink -> sink.load(table));
       LogState state = log.refresh();
       if (pin.isEmpty() && exists(state)) {
         return open(pipeline, log, table); // Its first run has just begun.
@@ -140,7 +134,7 @@ public final class PinnedTable implements AutoCloseable {
     TableState held = state.table(table);
     Optional<Destination> sink = pipeline.routes().of(table);
     long delivered = 0;
-    if (sink.isPresent() && sink.get() instanceof IcebergDestination) {
+    if (TableSinks.readable(pipeline, table).isPresent()) {
       Optional<Marker> marker = lake.flatMap(LakeTable::marker);
       Optional<Markers.Conflict> conflict = Markers.conflict(state, table, marker);
       if (conflict.isPresent()) {

@@ -15,13 +15,9 @@ public record Pipelines(List<String> names, Function<String, Pipeline> byName) {
     names = List.copyOf(names);
   }
 
-  /** The name as configured. Case matters only between names that differ in nothing else. */
+  /** The name as configured, if there is one. */
   Optional<String> spelling(String typed) {
-    if (names.contains(typed)) {
-      return Optional.of(typed);
-    }
-    List<String> alike = names.stream().filter(typed::equalsIgnoreCase).toList();
-    return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+    return TableName.spelling(typed, names);
   }
 
   public Pipeline get(String typed) {

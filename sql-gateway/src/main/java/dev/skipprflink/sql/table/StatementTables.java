@@ -1,7 +1,6 @@
 package dev.skipprflink.sql.table;
 
 import dev.skipprflink.config.SkipprException;
-import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.schema.Column;
@@ -180,18 +179,12 @@ public final class StatementTables implements Query.Tables, AutoCloseable {
 
   private static PinnedTable open(Pipeline pipeline, Log log, String table) {
     PinnedTable pinned = PinnedTable.open(pipeline, log, table);
-    if (!table.equals(pipeline.deadletterTable())
-        && log.state().table(table).reclaimedThrough() > 0) {
-      pipeline
-          .routes()
-          .of(table)
-          .filter(sink -> !(sink instanceof IcebergDestination))
-          .ifPresent(
-              sink ->
-                  LOG.warn(
-                      "SQL reads only Iceberg and the log, so this leaves out the rows that were delivered to {}.",
-                      sink.describe(table)));
-    }
+    TableSinks.hidingRows(pipeline, log.state(), table)
+        .ifPresent(
+            sink ->
+                LOG.warn(
+                    "SQL reads only Iceberg and the log, so this leaves out the rows that were delivered to {}.",
+                    sink.describe(table)));
     return pinned;
   }
 

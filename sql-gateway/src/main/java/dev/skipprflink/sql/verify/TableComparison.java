@@ -59,10 +59,6 @@ final class TableComparison implements AutoCloseable {
     this.findings = findings;
   }
 
-  TableFindings findings() {
-    return findings;
-  }
-
   /** Reads both sides, and returns whether any key differs. */
   boolean compare(Log log) {
     String table = findings.table();

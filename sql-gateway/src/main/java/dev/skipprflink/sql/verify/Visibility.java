@@ -1,8 +1,8 @@
 package dev.skipprflink.sql.verify;
 
-import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.log.LogState;
+import dev.skipprflink.sql.table.TableSinks;
 
 /** SELECT reads the log and Iceberg tables, and no other sink. */
 final class Visibility {
@@ -12,11 +12,7 @@ final class Visibility {
   static boolean check(Pipeline pipeline, LogState state, TableFindings findings) {
     boolean visible =
         state.table(findings.table()).reclaimedThrough() == 0
-            || pipeline
-                .routes()
-                .of(findings.table())
-                .filter(IcebergDestination.class::isInstance)
-                .isPresent();
+            || TableSinks.readable(pipeline, findings.table()).isPresent();
     if (!visible) {
       findings.couldNotCheck(
           "Its rows have left the log, and reading them back from this sink is not supported yet.");

@@ -1,12 +1,12 @@
 package dev.skipprflink.sql.serve.flight;
 
-import dev.skipprflink.connector.iceberg.IcebergDestination;
 import dev.skipprflink.connector.iceberg.SinkCatalog;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.sql.dialect.Suggestion;
 import dev.skipprflink.sql.dialect.TableName;
 import dev.skipprflink.sql.serve.ServedLake;
+import dev.skipprflink.sql.table.TableSinks;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -90,7 +90,7 @@ final class LakeNames {
     NavigableSet<String> tables = tables(namespace);
     return TableIdentifier.of(
         namespace,
-        spelling(name, tables)
+        TableName.spelling(name, tables)
             .orElseThrow(
                 () ->
                     Statuses.of(
@@ -109,7 +109,7 @@ final class LakeNames {
     return lake.ingestNamespaces().stream()
         .filter(namespace -> namespace.toString().equals(typed))
         .findFirst()
-        .or(() -> spelling(typed, namespaces().keySet()).map(namespaces()::get));
+        .or(() -> TableName.spelling(typed, namespaces().keySet()).map(namespaces()::get));
   }
 
   private List<Writer> writers(Namespace namespace) {
@@ -126,8 +126,9 @@ final class LakeNames {
   }
 
   private static boolean deliversRowsTo(Namespace namespace, Pipeline pipeline) {
-    return pipeline.routes().of(pipeline.rowTable()).orElse(null) instanceof IcebergDestination sink
-        && SinkCatalog.of(sink).namespace().equals(namespace);
+    return TableSinks.readable(pipeline, pipeline.rowTable())
+        .filter(sink -> SinkCatalog.of(sink).namespace().equals(namespace))
+        .isPresent();
   }
 
   private RuntimeException notFound(String what, String namespace) {
@@ -139,15 +140,6 @@ final class LakeNames {
             + Suggestion.of(namespace, all)
             + " The namespaces are: "
             + listed(all));
-  }
-
-  /** Case matters only between names that differ in nothing else. */
-  private static Optional<String> spelling(String typed, Collection<String> names) {
-    if (names.contains(typed)) {
-      return Optional.of(typed);
-    }
-    List<String> alike = names.stream().filter(typed::equalsIgnoreCase).toList();
-    return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
   }
 
   private static String listed(Collection<String> names) {
