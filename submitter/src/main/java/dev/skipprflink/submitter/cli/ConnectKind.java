@@ -48,11 +48,8 @@ final class ConnectKind implements Action {
     Optional<String> name =
         pipeline.flatMap(known -> connect.name.or(() -> terminal.ask("Entry name: ")));
     if (name.isEmpty()) {
-      terminal.printError(
-          "[skippr] connect requires "
-              + (pipeline.isEmpty() ? "--pipeline" : "--name")
-              + " <name>.");
-      return ExitCodes.USAGE;
+      return invocation.misused(
+          "connect requires " + (pipeline.isEmpty() ? "--pipeline" : "--name") + " <name>.");
     }
     Map<String, Object> fields = fields();
     ConfigWriter writer =

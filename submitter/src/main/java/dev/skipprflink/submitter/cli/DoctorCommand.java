@@ -77,7 +77,7 @@ final class DoctorCommand implements Action {
     }
     try {
       TransformChecks.checkOps(invocation.pipeline(name));
-      return List.of(new Check(true, "pipeline '" + name + "': ops compile", Optional.empty()));
+      return List.of(Check.passed("pipeline '" + name + "': ops compile"));
     } catch (SkipprException e) {
       return List.of(failure(name, e));
     }

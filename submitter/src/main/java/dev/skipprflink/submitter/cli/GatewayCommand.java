@@ -10,8 +10,6 @@ import dev.skipprflink.submitter.cluster.QueryCluster;
 import dev.skipprflink.submitter.monitor.RestGate;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.configuration.Configuration;
 import picocli.CommandLine.Command;
@@ -24,7 +22,6 @@ import picocli.CommandLine.Option;
         "Run Flink's SQL Gateway over the tables and the log, for its JDBC driver and SQL client.",
     sortOptions = false)
 final class GatewayCommand implements Action {
-  private static final long POLL_MILLIS = 50;
 
   @Option(
       names = "--bind",
@@ -50,8 +47,7 @@ final class GatewayCommand implements Action {
   @SuppressWarnings("try") // The ready file only has to exist meanwhile.
   public int run(Invocation invocation) {
     if (cluster.mistake().isPresent()) {
-      invocation.terminal().printError("[skippr] " + cluster.mistake().get());
-      return ExitCodes.USAGE;
+      return invocation.misused(cluster.mistake().get());
     }
     BindAddress address = address();
     invocation.pipelineNames(Optional.empty()); // Refuses a config that has none.
@@ -68,9 +64,7 @@ final class GatewayCommand implements Action {
                 local,
                 Optional.ofNullable(remote).map(QueryCluster::executorSettings));
         ReadyFile ready = announce(invocation, address, gateway.port())) {
-      while (!stop.getAsBoolean()) {
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
-      }
+      StopSignals.await(stop);
     }
     return ExitCodes.OK;
   }

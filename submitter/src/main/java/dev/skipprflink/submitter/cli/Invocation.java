@@ -98,6 +98,12 @@ final class Invocation {
         : ExitCodes.FAILURE;
   }
 
+  /** Tells the user what is wrong with the command line, and returns the exit code for that. */
+  int misused(String mistake) {
+    terminal().printError("[skippr] " + mistake);
+    return ExitCodes.USAGE;
+  }
+
   String describe(Throwable failure) {
     return logging.describe(failure);
   }

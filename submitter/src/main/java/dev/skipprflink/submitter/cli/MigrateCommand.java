@@ -37,11 +37,10 @@ final class MigrateCommand implements Action {
     Terminal terminal = invocation.terminal();
     List<String> names = invocation.pipelineNames(pipeline.name);
     if (down && (journal || names.size() > 1)) {
-      terminal.printError(
+      return invocation.misused(
           journal
-              ? "[skippr] --journal changes nothing. Leave it out, or --down."
-              : "[skippr] --down needs --pipeline. Choose one of: " + String.join(", ", names));
-      return ExitCodes.USAGE;
+              ? "--journal changes nothing. Leave it out, or --down."
+              : "--down needs --pipeline. Choose one of: " + String.join(", ", names));
     }
     Migrations files = files(invocation);
     return invocation.forEach(

@@ -13,7 +13,6 @@ import dev.skipprflink.submitter.prompt.SqlNames;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +23,6 @@ import picocli.CommandLine.Option;
     description = "Run SQL over the tables and the log as one.",
     sortOptions = false)
 final class QueryCommand implements Action {
-  private static final long POLL_MILLIS = 50;
 
   @Option(
       names = {"-s", "--sql"},
@@ -72,8 +70,7 @@ final class QueryCommand implements Action {
   public int run(Invocation invocation) {
     Optional<String> mistake = mistake().or(cluster::mistake);
     if (mistake.isPresent()) {
-      invocation.terminal().printError("[skippr] " + mistake.get());
-      return ExitCodes.USAGE;
+      return invocation.misused(mistake.get());
     }
     QueryOutput output = new QueryOutput(invocation.shell(), plain, exportFormat(), out);
     try (QueryCluster remote = cluster.connect();
@@ -180,9 +177,7 @@ final class QueryCommand implements Action {
       while (!ended.getAsBoolean()) {
         long due = System.nanoTime() + TimeUnit.SECONDS.toNanos(watch.orElseThrow());
         output.print(() -> session.execute(sql.orElseThrow(), signalled));
-        while (System.nanoTime() - due < 0 && !ended.getAsBoolean()) {
-          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
-        }
+        StopSignals.await(() -> System.nanoTime() - due >= 0 || ended.getAsBoolean());
       }
     } catch (SkipprException e) {
       if (!signalled.getAsBoolean()) {

@@ -122,7 +122,7 @@ record SavedSchemas(Invocation invocation) implements SchemaFiles {
     String failed = "failed to read schema file '" + name + "': ";
     try (InputStream in =
         isStandardInput
-            ? System.in
+            ? invocation.shell().streams().input()
             : Files.newInputStream(invocation.shell().workingDirectory().resolve(name))) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {

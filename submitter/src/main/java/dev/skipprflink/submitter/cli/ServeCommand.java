@@ -15,8 +15,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +27,6 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 final class ServeCommand implements Action {
   private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
-  private static final long POLL_MILLIS = 50;
 
   @Option(
       names = "--rest-bind",
@@ -92,9 +89,7 @@ final class ServeCommand implements Action {
           readyFile.map(file -> new ReadyFile(folder.resolve(file), rest.url(), flightUrl));
       invocation.terminal().println("Iceberg REST  " + rest.url() + "\nFlight SQL    " + flightUrl);
       invocation.terminal().hint("Press Ctrl-C to stop.");
-      while (!signalled.getAsBoolean()) {
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
-      }
+      StopSignals.await(signalled);
       ready.ifPresent(ReadyFile::close);
     }
     return ExitCodes.OK;

@@ -2,8 +2,10 @@ package dev.skipprflink.submitter.cli;
 
 import dev.skipprflink.submitter.benchmark.ScratchFolder;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,7 +18,16 @@ final class StopSignals {
   private static final Logger LOG = LoggerFactory.getLogger(StopSignals.class);
   private static final Map<String, Integer> EXIT_CODES = Map.of("INT", 130, "TERM", 143);
 
+  private static final Duration POLL = Duration.ofMillis(50);
+
   private StopSignals() {}
+
+  /** Returns once {@code ended} holds. */
+  static void await(BooleanSupplier ended) {
+    while (!ended.getAsBoolean()) {
+      LockSupport.parkNanos(POLL.toNanos());
+    }
+  }
 
   static BooleanSupplier install() {
     AtomicBoolean requested = new AtomicBoolean();

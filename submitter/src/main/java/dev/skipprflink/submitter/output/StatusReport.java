@@ -24,10 +24,6 @@ public final class StatusReport {
   private final Optional<TopicStatus> topic;
   private final Figures total;
 
-  public StatusReport(PipelineStatus status) {
-    this(status, Optional.empty(), Optional.empty());
-  }
-
   /** Only a database has a {@code source} status, and only a topic has the other. */
   public StatusReport(
       PipelineStatus status, Optional<SourceStatus> source, Optional<TopicStatus> topic) {

@@ -26,12 +26,7 @@ final class DeadletterRatio {
         && isPast(sofar);
   }
 
-  /** Fails a run that has ended. */
-  void check(Events.Progress totals) {
-    check(totals, false);
-  }
-
-  /** {@code hasRefusals}: whether the sink has refused any of the rows so far. */
+  /** Fails a run that has ended. {@code hasRefusals}: whether the sink has refused any rows. */
   void check(Events.Progress totals, boolean hasRefusals) {
     if (!isPast(totals)) {
       return;

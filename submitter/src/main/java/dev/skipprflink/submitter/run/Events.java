@@ -26,32 +26,7 @@ public interface Events {
       OptionalLong bytesToRead,
       long rowsWritten,
       boolean delivering,
-      Duration elapsed) {
-    /** Of a run with no updates or deletes. */
-    public Progress(
-        long recordsRead,
-        long rowsRead,
-        long deadletters,
-        long filtered,
-        long bytesRead,
-        OptionalLong bytesToRead,
-        long rowsWritten,
-        boolean delivering,
-        Duration elapsed) {
-      this(
-          recordsRead,
-          rowsRead,
-          deadletters,
-          filtered,
-          0,
-          0,
-          bytesRead,
-          bytesToRead,
-          rowsWritten,
-          delivering,
-          elapsed);
-    }
-  }
+      Duration elapsed) {}
 
   /** {@code fieldCount} counts top-level fields, {@code added} lists dotted paths. */
   record Namespace(String name, int fieldCount, List<String> added) {}

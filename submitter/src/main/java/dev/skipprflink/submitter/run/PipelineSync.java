@@ -143,7 +143,8 @@ public final class PipelineSync {
     if (before.isEmpty() && !stopped) {
       Delivered.readAll(log, pipeline.routes()); // The check that an outage put off.
     }
-    Map<String, Delivered> after = stopped ? checkMarkers().orElse(Map.of()) : deliverAll();
+    Map<String, Delivered> after =
+        stopped ? preparation().checkMarkers().orElse(Map.of()) : deliverAll();
     reclaim(after);
     watcher.accept(log.state());
 
@@ -164,12 +165,16 @@ public final class PipelineSync {
   /** Returns the markers, unless the sink is down. */
   private Optional<Map<String, Delivered>> prepare() {
     watcher.accept(log.state());
-    Optional<Map<String, Delivered>> markers = checkMarkers();
-    new SyncPreparation(pipeline, log, events).run(markers.isPresent());
+    Optional<Map<String, Delivered>> markers = preparation().checkMarkers();
+    preparation().run(markers.isPresent());
     if (startsNow) {
       Cutover.skipWhatIsThere(pipeline, log);
     }
     return markers;
+  }
+
+  private SyncPreparation preparation() {
+    return new SyncPreparation(pipeline, log, events, Optional.empty());
   }
 
   /** Delivers what the log holds. It reads nothing, and fences no run that goes on elsewhere. */
@@ -186,23 +191,6 @@ public final class PipelineSync {
       reclaimer.reclaim(pipeline.deadletterTable(), Reclaimer.NO_DESTINATION);
     }
     reclaimer.sweep();
-  }
-
-  private Optional<Map<String, Delivered>> checkMarkers() {
-    return checkMarkers(pipeline, log);
-  }
-
-  /** A marker that does not fit stops the run here. An outage does not: ingest goes on. */
-  static Optional<Map<String, Delivered>> checkMarkers(Pipeline pipeline, Log log) {
-    try {
-      Map<String, Delivered> delivered = Delivered.readAll(log, pipeline.routes());
-      // A table that is not ours is refused before a row is read for it.
-      pipeline.routes().of(pipeline.rowTable()).ifPresent(sink -> sink.marker(pipeline.rowTable()));
-      return Optional.of(delivered);
-    } catch (TransientException e) {
-      LOG.info("The sink cannot be read just now", e);
-      return Optional.empty();
-    }
   }
 
   /**
@@ -235,7 +223,7 @@ public final class PipelineSync {
       if (stopped || (!once && pipeline.source().unrepeatableInput().isPresent())) {
         throw e;
       }
-      new SyncPreparation(pipeline, log, events).run(true);
+      preparation().run(true);
       if (!once) {
         runJobsAndRefit();
       }

@@ -4,12 +4,14 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.ddl.SinkSchemas;
+import dev.skipprflink.job.delivery.Delivered;
 import dev.skipprflink.job.ingest.TableAdoption;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.job.log.Run;
 import dev.skipprflink.job.schema.TableSchema;
 import dev.skipprflink.sql.Aggregates;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -17,13 +19,23 @@ import org.slf4j.LoggerFactory;
 
 /**
  * What a sync does to the log before it reads: the first schema, the ops' columns, the aggregates.
+ *
+ * @param starting empty for a sync whose run has no number yet
  */
 record SyncPreparation(Pipeline pipeline, Log log, Events events, Optional<Run> starting) {
   private static final Logger LOG = LoggerFactory.getLogger(SyncPreparation.class);
 
-  /** For a sync whose run has no number yet. */
-  SyncPreparation(Pipeline pipeline, Log log, Events events) {
-    this(pipeline, log, events, Optional.empty());
+  /** A marker that does not fit stops the run here. An outage does not: ingest goes on. */
+  Optional<Map<String, Delivered>> checkMarkers() {
+    try {
+      Map<String, Delivered> delivered = Delivered.readAll(log, pipeline.routes());
+      // A table that is not ours is refused before a row is read for it.
+      pipeline.routes().of(pipeline.rowTable()).ifPresent(sink -> sink.marker(pipeline.rowTable()));
+      return Optional.of(delivered);
+    } catch (TransientException e) {
+      LOG.info("The sink cannot be read just now", e);
+      return Optional.empty();
+    }
   }
 
   /** A sink that is down is not asked again, since each try takes long. */

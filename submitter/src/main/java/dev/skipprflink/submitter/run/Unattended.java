@@ -17,12 +17,14 @@ public record Unattended(Pipeline pipeline, boolean once) implements Oversight {
     JvmOptions.check();
     Log log = Log.open(pipeline.log());
     log.checkNotSuperseded(run);
-    boolean sinkIsUp = PipelineSync.checkMarkers(pipeline, log).isPresent();
+    SyncPreparation preparation =
+        new SyncPreparation(pipeline, log, new Events() {}, Optional.of(run));
+    boolean sinkIsUp = preparation.checkMarkers().isPresent();
     // Totals are built over rows that stand still, and the run before may be alive.
     if (log.state().isWriting() && !pipeline.decoding().transform().aggregates().isEmpty()) {
       log.startEpoch(run);
     }
-    new SyncPreparation(pipeline, log, new Events() {}, Optional.of(run)).run(sinkIsUp);
+    preparation.run(sinkIsUp);
   }
 
   @Override
@@ -35,7 +37,7 @@ public record Unattended(Pipeline pipeline, boolean once) implements Oversight {
         TransformChecks.warnOfUnmatchedFields(pipeline.decoding(), state);
       }
       if (ended || (!once && ratio.shouldStop(sofar))) {
-        ratio.check(sofar);
+        ratio.check(sofar, false);
       }
     };
   }

@@ -54,6 +54,8 @@ class JsonEventsTest {
         10 * seconds,
         3,
         0,
+        0,
+        0,
         100 * seconds,
         OptionalLong.empty(),
         5 * seconds,

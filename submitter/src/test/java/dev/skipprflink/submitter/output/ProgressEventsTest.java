@@ -51,7 +51,17 @@ class ProgressEventsTest {
     events.ingestEnded();
     events.progress(
         new Events.Progress(
-            5_000 + 2, 5_000, 2, 0, 10, OptionalLong.of(10), 3_800, true, Duration.ofSeconds(9)));
+            5_000 + 2,
+            5_000,
+            2,
+            0,
+            0,
+            0,
+            10,
+            OptionalLong.of(10),
+            3_800,
+            true,
+            Duration.ofSeconds(9)));
     assertThat(screen.status())
         .isEqualTo("rides: [##########] 100%  delivering the last 1,200 rows  2 deadletters");
   }
@@ -61,7 +71,7 @@ class ProgressEventsTest {
     events.syncStarted();
     events.syncCompleted(
         new Events.Progress(
-            1_500, 1_500, 0, 0, 10, ENDLESS, 1_234, false, Duration.ofMillis(2_500)),
+            1_500, 1_500, 0, 0, 0, 0, 10, ENDLESS, 1_234, false, Duration.ofMillis(2_500)),
         1,
         false);
     assertThat(screen.err()).endsWith("\r\033[K");
@@ -94,7 +104,7 @@ class ProgressEventsTest {
   private String after(int seconds, long rows, OptionalLong bytesToRead) {
     events.progress(
         new Events.Progress(
-            rows, rows, 0, 0, rows * 100, bytesToRead, 0, true, Duration.ofSeconds(seconds)));
+            rows, rows, 0, 0, 0, 0, rows * 100, bytesToRead, 0, true, Duration.ofSeconds(seconds)));
     return screen.status();
   }
 }
