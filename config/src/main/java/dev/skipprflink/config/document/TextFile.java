@@ -61,7 +61,7 @@ public record TextFile(String text, boolean guessedEncoding) {
   }
 
   /** Reads no more than it takes to see that the file is too large. */
-  public static byte[] bytesOf(Path file) throws SyntaxException {
+  private static byte[] bytesOf(Path file) throws SyntaxException {
     if (Files.isDirectory(file)) {
       throw new SyntaxException(0, "this is a directory; name the file in it");
     }

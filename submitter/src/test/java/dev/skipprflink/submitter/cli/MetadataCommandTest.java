@@ -34,6 +34,15 @@ class MetadataCommandTest extends InFolder {
   }
 
   @Test
+  void takesTheFieldsFromStandardInput() {
+    byte[] fields = "[{\"name\":\"depot\",\"type\":\"string\"}]".getBytes(StandardCharsets.UTF_8);
+
+    console.piping(fields).run(APPLY + "--schema -").quietly();
+
+    assertThat(console.run("metadata show").quietly()).contains("\"depot\"");
+  }
+
+  @Test
   void aRunningSyncMayHoldRowsSoNothingIsDropped() {
     console.run("discover").quietly();
     Log log = Log.open(DiskLogLocation.of(directory.resolve("data"), "default", "parcels"));
