@@ -1,9 +1,7 @@
 package dev.skipprflink.connector.serp;
 
-import dev.skipprflink.job.io.IoFailures;
-import dev.skipprflink.job.io.StoredJson;
+import dev.skipprflink.job.connector.LogDocuments;
 import dev.skipprflink.job.log.store.LogLocation;
-import java.io.IOException;
 import java.util.Optional;
 
 /** Keeps each search's latest purchase beside the log, where it outlives a kill and a reset. */
@@ -30,21 +28,11 @@ record Ledger(LogLocation log) {
   }
 
   private <T> Optional<T> read(String name, Class<T> type) {
-    try {
-      return log.blobs()
-          .get(blob(name))
-          .map(bytes -> StoredJson.read(bytes, type, log.describe() + "/" + blob(name)));
-    } catch (IOException e) {
-      throw IoFailures.cannot("read the log in " + log.describe(), e);
-    }
+    return new LogDocuments(log).read(blob(name), type);
   }
 
   private void write(String name, Object content) {
-    try {
-      log.blobs().put(blob(name), StoredJson.write(content));
-    } catch (IOException e) {
-      throw IoFailures.cannot("write the log in " + log.describe(), e);
-    }
+    new LogDocuments(log).write(blob(name), content);
   }
 
   private static String blob(String name) {

@@ -4,16 +4,14 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.change.ChangeRows;
 import dev.skipprflink.job.change.Removal;
 import dev.skipprflink.job.connector.Destination;
+import dev.skipprflink.job.connector.LogDocuments;
 import dev.skipprflink.job.connector.MarkerMovedException;
 import dev.skipprflink.job.connector.PartId;
-import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.io.RowOutput;
-import dev.skipprflink.job.io.StoredJson;
 import dev.skipprflink.job.log.Marker;
 import dev.skipprflink.job.log.store.LogLocation;
 import dev.skipprflink.job.schema.TableNames;
 import dev.skipprflink.job.schema.TableSchema;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Optional;
@@ -33,25 +31,15 @@ record StdoutDestination(LogLocation log, boolean capturesChanges) implements De
 
   @Override
   public List<String> markedTables(Predicate<String> wanted) {
-    try {
-      return log.blobs().list(FOLDER).stream()
-          .map(name -> name.substring(FOLDER.length() + 1))
-          .filter(wanted)
-          .toList();
-    } catch (IOException e) {
-      throw cannot("read", e);
-    }
+    return markers().list(FOLDER).stream()
+        .map(name -> name.substring(FOLDER.length() + 1))
+        .filter(wanted)
+        .toList();
   }
 
   @Override
   public Optional<Marker> marker(String table) {
-    try {
-      return log.blobs()
-          .get(blob(table))
-          .map(bytes -> StoredJson.read(bytes, Marker.class, log.describe() + "/" + blob(table)));
-    } catch (IOException e) {
-      throw cannot("read", e);
-    }
+    return markers().read(blob(table), Marker.class);
   }
 
   @Override
@@ -72,11 +60,7 @@ record StdoutDestination(LogLocation log, boolean capturesChanges) implements De
 
   @Override
   public void drop(String table) {
-    try {
-      log.blobs().delete(blob(table));
-    } catch (IOException e) {
-      throw cannot("write", e);
-    }
+    markers().delete(blob(table));
   }
 
   @Override
@@ -106,11 +90,7 @@ record StdoutDestination(LogLocation log, boolean capturesChanges) implements De
     }
     PrintStream out = output();
     parts.forEach(part -> Spool.print(part, out));
-    try {
-      log.blobs().put(blob(table), StoredJson.write(to));
-    } catch (IOException e) {
-      throw cannot("write", e);
-    }
+    markers().write(blob(table), to);
     Spool.discardThrough(log.describe() + "/" + table, to);
   }
 
@@ -133,7 +113,7 @@ record StdoutDestination(LogLocation log, boolean capturesChanges) implements De
     return FOLDER + "/" + table;
   }
 
-  private SkipprException cannot(String verb, IOException cause) {
-    return IoFailures.cannot(verb + " the log in " + log.describe(), cause);
+  private LogDocuments markers() {
+    return new LogDocuments(log);
   }
 }
