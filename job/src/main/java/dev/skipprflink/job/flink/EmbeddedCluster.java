@@ -2,9 +2,7 @@ package dev.skipprflink.job.flink;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.io.DaemonThreads;
-import dev.skipprflink.job.io.IoFailures;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.skipprflink.job.io.TemporaryFolder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -19,8 +17,6 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
-import org.apache.flink.util.FileUtils;
-import org.apache.flink.util.ShutdownHookUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,23 +28,17 @@ public final class EmbeddedCluster implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EmbeddedCluster.class);
   private static final String NAME = "embedded-cluster";
 
-  private final Path scratch;
-  private final Thread cleanUpOnExit;
+  private final TemporaryFolder scratch;
   private final CompletableFuture<MiniCluster> cluster;
 
   /** {@code jobs} is how many may run at once. */
   public EmbeddedCluster(Configuration settings, int jobs) {
     Path temp = Path.of(ConfigurationUtils.parseTempDirectories(settings)[0]);
-    try {
-      scratch = Files.createTempDirectory(temp, "skipprd-flink-");
-    } catch (IOException e) {
-      throw IoFailures.cannot("create a temporary folder in " + temp, e);
-    }
-    cleanUpOnExit = ShutdownHookUtil.addShutdownHook(this::deleteScratch, NAME, LOG);
+    scratch = TemporaryFolder.createIn(temp);
     Configuration own = new Configuration(settings);
-    own.set(CoreOptions.TMP_DIRS, scratch.toString());
-    own.set(WebOptions.TMP_DIR, scratch.toString());
-    own.set(ClusterOptions.PROCESS_WORKING_DIR_BASE, scratch.toString());
+    own.set(CoreOptions.TMP_DIRS, scratch.path().toString());
+    own.set(WebOptions.TMP_DIR, scratch.path().toString());
+    own.set(ClusterOptions.PROCESS_WORKING_DIR_BASE, scratch.path().toString());
     // Shared pools keep the threads that an earlier job made, and with them its class loader. That
     // has no classes of its own here, but Flink's guard would fail every later lookup through it.
     own.set(CoreOptions.CHECK_LEAKED_CLASSLOADER, false);
@@ -81,8 +71,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     } catch (CompletionException e) {
       LOG.info("The cluster did not start, or did not stop cleanly", e);
     }
-    deleteScratch();
-    ShutdownHookUtil.removeShutdownHook(cleanUpOnExit, NAME, LOG);
+    scratch.close();
   }
 
   /**
@@ -93,10 +82,6 @@ public final class EmbeddedCluster implements AutoCloseable {
             this::close, task -> DaemonThreads.named(NAME).newThread(task).start())
         .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
         .join();
-  }
-
-  private void deleteScratch() {
-    FileUtils.deleteDirectoryQuietly(scratch.toFile());
   }
 
   private static MiniCluster start(Configuration settings, int jobs) {

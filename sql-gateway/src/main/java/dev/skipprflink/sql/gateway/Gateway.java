@@ -1,7 +1,7 @@
 package dev.skipprflink.sql.gateway;
 
 import dev.skipprflink.job.flink.EmbeddedCluster;
-import dev.skipprflink.job.io.IoFailures;
+import dev.skipprflink.job.io.TemporaryFolder;
 import dev.skipprflink.sql.catalog.SkipprCatalog;
 import dev.skipprflink.sql.engine.QuerySettings;
 import dev.skipprflink.sql.serve.BindAddress;
@@ -9,7 +9,6 @@ import dev.skipprflink.sql.table.Pipelines;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -25,7 +24,6 @@ import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.gateway.rest.SqlGatewayRestEndpoint;
 import org.apache.flink.table.gateway.service.SqlGatewayServiceImpl;
-import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
 
 /** Flink's own SQL Gateway, whose sessions begin in our catalog and in batch mode. */
@@ -96,13 +94,9 @@ public final class Gateway implements AutoCloseable {
   }
 
   private Path scratch() {
-    try {
-      Path scratch = Files.createTempDirectory("skipprd-gateway-");
-      parts.push(() -> FileUtils.deleteDirectory(scratch.toFile()));
-      return scratch;
-    } catch (IOException e) {
-      throw IoFailures.cannot("create a temporary folder", e);
-    }
+    TemporaryFolder scratch = TemporaryFolder.create();
+    parts.push(scratch);
+    return scratch.path();
   }
 
   /** It is reached by its REST API, as any other, so that SHOW JOBS and STOP JOB work. */

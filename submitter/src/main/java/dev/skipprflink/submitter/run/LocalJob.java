@@ -2,9 +2,7 @@ package dev.skipprflink.submitter.run;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.flink.JobFailures;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.skipprflink.job.io.TemporaryFolder;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +14,6 @@ import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.clusterframework.ApplicationStatus;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.util.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -99,17 +96,12 @@ final class LocalJob implements RunningJob {
    */
   @Override
   public void drain() {
-    try {
-      Path savepoints = Files.createTempDirectory("skipprd-stop");
-      try {
-        cluster
-            .stopWithSavepoint(id, savepoints.toString(), true, SavepointFormatType.CANONICAL)
-            .get(STOP_SECONDS, TimeUnit.SECONDS);
-        awaitEnd(Duration.ofSeconds(STOP_SECONDS));
-      } finally {
-        FileUtils.deleteDirectoryQuietly(savepoints.toFile());
-      }
-    } catch (IOException | ExecutionException | TimeoutException e) {
+    try (TemporaryFolder savepoints = TemporaryFolder.create()) {
+      cluster
+          .stopWithSavepoint(id, savepoints.path().toString(), true, SavepointFormatType.CANONICAL)
+          .get(STOP_SECONDS, TimeUnit.SECONDS);
+      awaitEnd(Duration.ofSeconds(STOP_SECONDS));
+    } catch (SkipprException | ExecutionException | TimeoutException e) {
       LOG.info("Could not drain job {}; cancelling it", id, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
