@@ -28,6 +28,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.slf4j.Logger;
@@ -42,6 +43,8 @@ public final class IcebergDestination implements Destination {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(IcebergDestination.class);
+
+  private static final int PREPARE_ATTEMPTS = 3;
 
   /** Marks the snapshots that a pipeline delivered. */
   public static final String SUMMARY_PIPELINE = "skippr.pipeline";
@@ -171,41 +174,51 @@ public final class IcebergDestination implements Destination {
     IcebergFailures.attempt(
         "write to " + describe(table),
         () -> {
-          Optional<LakeTable> loaded = load(table);
-          if (loaded.isPresent()
-              && loaded.get().marker().isEmpty()
-              && PipelineProperties.hasAnyMarker(loaded.get().table().properties())
-              && LakeTable.hasRows(loaded.get().table())) {
-            LOG.warn(
-                "Pipeline '{}' of workspace '{}' starts over in {}, which keeps the rows of another workspace or pipeline.",
-                pipeline.name(),
-                pipeline.workspace(),
-                describe(table));
+          for (int attempt = 1; ; attempt++) {
+            try {
+              preparation(table, schema, key).commitTransaction();
+              return null;
+            } catch (CommitFailedException overtaken) {
+              // Iceberg cannot apply a change of columns to a newer version, such as upkeep makes.
+              if (attempt == PREPARE_ATTEMPTS) {
+                throw overtaken;
+              }
+            }
           }
-          Transaction transaction =
-              loaded
-                  .map(found -> found.table().newTransaction())
-                  .orElseGet(() -> create(table, schema));
-          boolean foreign = loaded.filter(LakeTable::isForeign).isPresent();
-          if (foreign && !PipelineProperties.isAdopted(transaction.table().properties())) {
-            properties().markAdopted(transaction.updateProperties());
-          }
-          evolve(transaction, table, schema);
-          if (foreign) {
-            warnOfOwnLayout(table, loaded.get(), schema);
-          } else {
-            arrange(transaction, table, schema);
-          }
-          if (!key.isEmpty()) {
-            loaded.ifPresent(found -> TableKey.requireFormat(found.table(), describe(table)));
-            TableKey.set(
-                transaction,
-                new LakeTable(transaction.table(), properties(), describe(table))
-                    .fields(schema, key));
-          }
-          transaction.commitTransaction();
-          return null;
         });
+  }
+
+  private Transaction preparation(String table, TableSchema schema, List<Integer> key) {
+    Optional<LakeTable> loaded = load(table);
+    if (loaded.isPresent()
+        && loaded.get().marker().isEmpty()
+        && PipelineProperties.hasAnyMarker(loaded.get().table().properties())
+        && LakeTable.hasRows(loaded.get().table())) {
+      LOG.warn(
+          "Pipeline '{}' of workspace '{}' starts over in {}, which keeps the rows of another workspace or pipeline.",
+          pipeline.name(),
+          pipeline.workspace(),
+          describe(table));
+    }
+    Transaction transaction =
+        loaded.map(found -> found.table().newTransaction()).orElseGet(() -> create(table, schema));
+    boolean foreign = loaded.filter(LakeTable::isForeign).isPresent();
+    if (foreign && !PipelineProperties.isAdopted(transaction.table().properties())) {
+      properties().markAdopted(transaction.updateProperties());
+    }
+    evolve(transaction, table, schema);
+    if (foreign) {
+      warnOfOwnLayout(table, loaded.get(), schema);
+    } else {
+      arrange(transaction, table, schema);
+    }
+    if (!key.isEmpty()) {
+      loaded.ifPresent(found -> TableKey.requireFormat(found.table(), describe(table)));
+      TableKey.set(
+          transaction,
+          new LakeTable(transaction.table(), properties(), describe(table)).fields(schema, key));
+    }
+    return transaction;
   }
 
   @Override

@@ -325,6 +325,24 @@ abstract class RemoteLakeContract {
   }
 
   @Test
+  void aNewColumnIsAddedThoughUpkeepCommitsInBetween() {
+    deliver(1);
+    table("t").updateProperties().set(TableProperties.COMMIT_MIN_RETRY_WAIT_MS, "1").commit();
+    AtomicBoolean raced = new AtomicBoolean();
+    catalog.inject(
+        request -> {
+          if (isCommit(request) && !raced.getAndSet(true)) {
+            table("t").newAppend().commit();
+          }
+          return Fault.NONE;
+        });
+
+    commit(2, part("t", "{\"n\":2,\"late\":3}"));
+
+    assertThat(rows("t")).containsExactlyInAnyOrder("Record(1, null)", "Record(2, 3)");
+  }
+
+  @Test
   void anOutageMayPassAndARefusalNamesItsRemedy() {
     deliver(1);
     String part = part(2);
