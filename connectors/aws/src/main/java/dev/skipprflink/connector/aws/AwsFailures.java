@@ -70,7 +70,9 @@ public final class AwsFailures {
         "the service answered "
             + (status + " " + code).strip()
             + details.map(AwsErrorDetails::errorMessage).map(text -> " (" + text + ")").orElse("");
-    return status >= 500 || refused.isThrottlingException() || PASSING.contains(code)
+    // The SDK says nothing of an answer that was cut short, and only its text tells what is absent.
+    boolean isCutShort = status == 404 && code.isEmpty();
+    return status >= 500 || isCutShort || refused.isThrottlingException() || PASSING.contains(code)
         ? new TransientException(
             start + answer + ". Run the command again; nothing committed is lost.", failure)
         : new SkipprException(start + answer + ".", failure);
