@@ -169,7 +169,7 @@ class CatalogIT {
     assertThat(sql.from("p").getResolvedSchema().getColumnNames()).contains("late");
 
     Files.delete(p.location().localPath().orElseThrow().resolve(p.logFiles("segments").get(0)));
-    assertThatThrownBy(() -> rows(kept)).hasStackTraceContaining("the file is missing");
+    assertThatThrownBy(() -> rows(kept)).hasStackTraceContaining("the file is missing. Restore it");
     awaitNoPin(p);
     Files.move(root.resolve("data"), root.resolve("elsewhere"));
     assertThatThrownBy(() -> rows(kept)).hasStackTraceContaining("The job cannot find the log");
@@ -230,7 +230,7 @@ class CatalogIT {
     awaitNoPin(p);
     p.deliver().reclaim();
     assertThatThrownBy(() -> noting(p, restoring).getJobExecutionResult().get())
-        .hasStackTraceContaining("the file is missing");
+        .hasStackTraceContaining("the file is missing, since its rows were delivered");
   }
 
   private JobClient noting(TestPipeline pipeline, Map<String, String> given) throws Exception {

@@ -21,6 +21,18 @@ public final class DamagedException extends SkipprException {
         cause);
   }
 
+  private DamagedException(String message) {
+    super(message);
+  }
+
+  /** A file that is rightly gone, and so needs no restoring. */
+  public static DamagedException reclaimed(String what) {
+    return new DamagedException(
+        "Cannot read "
+            + what
+            + ": the file is missing, since its rows were delivered or dropped meanwhile. A reader holds them back only while it runs and can write to the log's storage. Run the command again; nothing is lost.");
+  }
+
   /** Refuses a format from a later release, which is not damage. */
   public static void checkVersion(String what, int found, int newestKnown) {
     if (found > newestKnown) {

@@ -206,7 +206,7 @@ public final class LogState {
     return Optional.ofNullable(pause);
   }
 
-  boolean holds(String segment) {
+  public boolean holds(String segment) {
     return heldSlices.containsKey(segment);
   }
 

@@ -3,11 +3,14 @@ package dev.skipprflink.job.segment;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.github.luben.zstd.ZstdException;
+import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.batch.ArrowStreams;
 import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.io.DamagedException;
 import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.io.StoredJson;
+import dev.skipprflink.job.log.Log;
+import dev.skipprflink.job.log.LogState;
 import dev.skipprflink.job.log.Slice;
 import dev.skipprflink.job.log.store.LogLocation;
 import java.io.IOException;
@@ -29,6 +32,7 @@ public final class SliceReader implements AutoCloseable {
   /** A smaller index is parsed in less time than one of its batches. */
   private static final int CACHED_INDEX_BYTES = 4096;
 
+  private final LogLocation log;
   private final Slice slice;
   private final String what;
   private final SeekableByteChannel channel;
@@ -36,14 +40,13 @@ public final class SliceReader implements AutoCloseable {
   private boolean compressed;
 
   public SliceReader(LogLocation log, Slice slice) {
+    this.log = log;
     this.slice = slice;
     this.what = log.describe() + "/" + slice.segment();
     try {
       this.channel = log.blobs().open(slice.segment());
-    } catch (NoSuchFileException e) {
-      throw new DamagedException(what, "the file is missing");
     } catch (IOException e) {
-      throw IoFailures.cannot("read " + what, e);
+      throw unreadable(e);
     }
   }
 
@@ -75,7 +78,7 @@ public final class SliceReader implements AutoCloseable {
           ? Optional.of(read(frames.next()).with(slice.effect()))
           : Optional.empty();
     } catch (IOException e) {
-      throw IoFailures.cannot("read " + what, e);
+      throw unreadable(e);
     }
   }
 
@@ -88,6 +91,16 @@ public final class SliceReader implements AutoCloseable {
     }
   }
 
+  private SkipprException unreadable(IOException failure) {
+    if (!(failure instanceof NoSuchFileException)) {
+      return IoFailures.cannot("read " + what, failure);
+    }
+    LogState now = Log.open(log).state();
+    return now.head().number() == 0 || now.holds(slice.segment())
+        ? new DamagedException(what, "the file is missing")
+        : DamagedException.reclaimed(what);
+  }
+
   private SliceBounds readBounds() {
     try {
       List<SegmentIndex.Frame> found = readIndex().get(SegmentIndex.boundsOf(slice.table()));
@@ -98,7 +111,7 @@ public final class SliceReader implements AutoCloseable {
           readAt(found.get(0).offset(), ByteBuffer.allocate(found.get(0).length()));
       return StoredJson.read(document.array(), SliceBounds.class, what);
     } catch (IOException e) {
-      throw IoFailures.cannot("read " + what, e);
+      throw unreadable(e);
     }
   }
 

@@ -103,11 +103,7 @@ final class RangeReader implements AutoCloseable {
     next = position;
     rangeEnd = Math.min(limit, position + Math.max(wanted, ahead));
     String range = position + "-" + (rangeEnd - 1);
-    try {
-      body = get(folder, name, range, ResponseTransformer.toInputStream(Duration.ZERO));
-    } catch (NoSuchFileException e) {
-      throw new DamagedException(folder.url(name), "the file is missing");
-    }
+    body = get(folder, name, range, ResponseTransformer.toInputStream(Duration.ZERO));
   }
 
   /** Throws {@link NoSuchFileException} if there is no such object. */

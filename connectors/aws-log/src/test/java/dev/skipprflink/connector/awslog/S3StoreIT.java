@@ -9,7 +9,6 @@ import com.sun.net.httpserver.HttpServer;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
 import dev.skipprflink.connector.aws.ObjectUpload;
-import dev.skipprflink.job.io.DamagedException;
 import dev.skipprflink.job.log.Log;
 import dev.skipprflink.job.log.Reclaimer;
 import dev.skipprflink.job.log.Run;
@@ -26,6 +25,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
@@ -78,8 +78,7 @@ class S3StoreIT {
 
       log.blobs().delete("segments/a");
       assertThatThrownBy(() -> in.position(9_000_000).read(ByteBuffer.allocate(1)))
-          .isInstanceOf(DamagedException.class)
-          .hasMessageContaining("missing");
+          .isInstanceOf(NoSuchFileException.class);
     }
   }
 
@@ -92,6 +91,14 @@ class S3StoreIT {
     AtomicInteger requests = new AtomicInteger();
     proxy.inject(request -> requests.incrementAndGet() % 3 == 0 ? Fault.NONE : Fault.CUT_REPLY);
     readAsASegment("segments/a", LARGE);
+  }
+
+  @Test
+  void aRefusalThatIsCutShortMayPass() {
+    proxy.inject(request -> Fault.CUT_REPLY);
+
+    assertThatThrownBy(() -> log.blobs().get("pins/absent"))
+        .hasCauseInstanceOf(TransientException.class);
   }
 
   @Test
