@@ -5,6 +5,7 @@ import dev.skipprflink.submitter.output.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -38,6 +39,23 @@ public final class Rehearsal {
   private static final String QUERY =
       "SELECT r.s, count(DISTINCT n), sum(x) FROM p WHERE n > (SELECT count(id) - 1 FROM p._dl_p) GROUP BY r.s ORDER BY 2 LIMIT 5";
 
+  private static final List<List<String>> COMMANDS =
+      List.of(
+          List.of("doctor"),
+          List.of("sync", "--once"),
+          List.of("schema"),
+          List.of("query", "--sql", QUERY),
+          List.of(
+              "connect",
+              "data-source",
+              "file",
+              "--pipeline",
+              "q",
+              "--name",
+              "more",
+              "--path",
+              "rows.jsonl"));
+
   private Rehearsal() {}
 
   /** The only argument is an empty folder. */
@@ -53,7 +71,9 @@ public final class Rehearsal {
             new Streams(System.in, false, false),
             () -> () -> false);
     System.exit(
-        Math.max(
-            Skipprd.run(shell, "sync", "--once"), Skipprd.run(shell, "query", "--sql", QUERY)));
+        COMMANDS.stream()
+            .mapToInt(words -> Skipprd.run(shell, words.toArray(String[]::new)))
+            .max()
+            .orElseThrow());
   }
 }
