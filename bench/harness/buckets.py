@@ -19,7 +19,7 @@ def fill(ports: Ports, files: list[Path]) -> None:
     """Creates the three buckets, and uploads the files to the first."""
     from pyarrow import fs
 
-    store = _store(ports)
+    store = file_system(ports)
     for bucket in (INPUT, LOG, LAKE):
         store.create_dir(bucket)
     for file in files:
@@ -31,17 +31,12 @@ def download(ports: Ports, table: str, folder: Path) -> None:
     from pyarrow import fs
     from pyiceberg.table import StaticTable
 
-    store = _store(ports)
+    store = file_system(ports)
     listing = store.get_file_info(fs.FileSelector(f"{LAKE}/{table}/metadata", allow_not_found=True))
     versions = [file.path for file in listing if file.path.endswith(".metadata.json")]
     if not versions:
         raise BenchError(f"There is no Iceberg table at s3://{LAKE}/{table}")
-    access = {
-        "s3.endpoint": f"http://127.0.0.1:{ports.s3}",
-        "s3.region": "us-east-1",
-        "s3.access-key-id": servers.KEY,
-        "s3.secret-access-key": servers.SECRET,
-    }
+    access = iceberg_properties(ports)
     folder.mkdir()
     tasks = StaticTable.from_metadata(f"s3://{max(versions)}", access).scan().plan_files()
     for number, task in enumerate(tasks):
@@ -49,7 +44,16 @@ def download(ports: Ports, table: str, folder: Path) -> None:
         fs.copy_files(key, str(folder / f"{number}.parquet"), source_filesystem=store)
 
 
-def _store(ports: Ports) -> Any:
+def iceberg_properties(ports: Ports) -> dict[str, str]:
+    return {
+        "s3.endpoint": f"http://127.0.0.1:{ports.s3}",
+        "s3.region": "us-east-1",
+        "s3.access-key-id": servers.KEY,
+        "s3.secret-access-key": servers.SECRET,
+    }
+
+
+def file_system(ports: Ports) -> Any:
     from pyarrow import fs
 
     return fs.S3FileSystem(
