@@ -47,6 +47,7 @@
     <test.jvm.options>
       -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
       -XX:ReservedCodeCacheSize=240m -XX:MetaspaceSize=256m
+      -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -Xlog:disable
       "-Djava.io.tmpdir=${test.tmpdir}"
       -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR
       --add-opens=java.base/java.nio=ALL-UNNAMED

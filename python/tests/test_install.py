@@ -44,22 +44,15 @@ def checkout(folder):
     return copy
 
 
-def assert_works_alone(shell, checkout):
-    shutil.rmtree(checkout)
-    feed("a", {"id": 1}, {"id": 2})
-    script = """
-import skippr, sys
-assert skippr.__file__.startswith(sys.prefix) and sys.version_info[:2] == (3, 10)
-conf.save()
-print(run.sync(once=True).rows, run.query("SELECT sum(id) AS n FROM p").to_pylist())
-"""
-    Path("use.py").write_text(OPENING + script)
-    assert shell("python use.py") == "2 [{'n': 3}]\n"
-    assert '"rows":[["1"],["2"]]' in shell("skipprd df --pipeline p")
-
-
 def test_the_wheel_holds_the_engine_and_the_types(shell, checkout, folder):
-    shell(COMMANDS[2], cwd=checkout)
+    """The large jars are empty, since packing them takes long. The next test runs real ones."""
+    real = Path(run(ROOT / "tools" / "build").strip())
+    hollow = folder / "hollow" / ".build" / real.name
+    shutil.copytree(real, hollow, copy_function=lambda _, target: Path(target).touch())
+    shutil.copy(real / "skipprd.jar", hollow)
+
+    shell(f"SKIPPR_BUILT_CHECKOUT={folder / 'hollow'} {COMMANDS[2]}", cwd=checkout)
+
     [wheel] = checkout.glob("skippr_flink-*-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         names = {name.removeprefix("skippr/") for name in archive.namelist()}
@@ -73,12 +66,18 @@ def test_the_wheel_holds_the_engine_and_the_types(shell, checkout, folder):
     assert {f"_jars/{file.name}" for file in launcher} <= names
     assert re.search(rb"Requires-Dist: pandas; extra == .pandas.", metadata)
 
-    shell(f"pip install {wheel}")
-
-    assert_works_alone(shell, checkout)
-
 
 def test_a_git_url_installs(shell, checkout):
     shell(COMMANDS[1], cwd=checkout)
 
-    assert_works_alone(shell, checkout)
+    shutil.rmtree(checkout)
+    feed("a", {"id": 1}, {"id": 2})
+    script = """
+import skippr, sys
+assert skippr.__file__.startswith(sys.prefix) and sys.version_info[:2] == (3, 10)
+conf.save()
+print(run.sync(once=True).rows, run.query("SELECT sum(id) AS n FROM p").to_pylist())
+"""
+    Path("use.py").write_text(OPENING + script)
+    assert shell("python use.py") == "2 [{'n': 3}]\n"
+    assert '"rows":[["1"],["2"]]' in shell("skipprd df --pipeline p")

@@ -133,6 +133,7 @@ final class FlinkHome {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xmx768m", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"));
     command.addAll(role.equals("client") ? List.of("-XX:TieredStopAtLevel=1") : C2_FOR_THE_HOTTEST);
     command.addAll(List.of("-Xms384m", "-Xmn192m", "-XX:MetaspaceSize=256m")); // Few collections.
     command.add("-XX:MaxMetaspaceSize=" + settings.get("taskmanager.memory.jvm-metaspace.size"));
