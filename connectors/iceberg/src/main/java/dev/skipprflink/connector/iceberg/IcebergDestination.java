@@ -28,6 +28,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -178,7 +179,7 @@ public final class IcebergDestination implements Destination {
             try {
               preparation(table, schema, key).commitTransaction();
               return null;
-            } catch (CommitFailedException overtaken) {
+            } catch (CommitFailedException | AlreadyExistsException overtaken) {
               // Iceberg cannot apply a change of columns to a newer version, such as upkeep makes.
               if (attempt == PREPARE_ATTEMPTS) {
                 throw overtaken;

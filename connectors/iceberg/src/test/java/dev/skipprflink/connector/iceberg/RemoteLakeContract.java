@@ -290,7 +290,7 @@ abstract class RemoteLakeContract {
   }
 
   @Test
-  void whoeverLosesTheRaceToCreateATableMayTryAgain() {
+  void whoeverLosesTheRaceToCreateATableUsesTheWinners() {
     part("other", "{\"n\":1}"); // So that the next write is not the namespace's.
     AtomicBoolean raced = new AtomicBoolean();
     catalog.inject(
@@ -301,9 +301,9 @@ abstract class RemoteLakeContract {
           return Fault.NONE;
         });
 
-    assertThatThrownBy(() -> part(1)).isInstanceOf(TransientException.class);
-
     deliver(1);
+
+    assertThat(raced).isTrue();
     assertHolds(1);
   }
 
