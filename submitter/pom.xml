@@ -144,6 +144,11 @@
       <artifactId>json-schema-validator</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -352,6 +357,14 @@
           <forkCount>3</forkCount>
           <!-- This order ends with short classes, so no fork is left to run alone. -->
           <runOrder>alphabetical</runOrder>
+          <excludes>
+            <!-- SharedClusterIT runs these. -->
+            <exclude>ClusterQueriesIT</exclude>
+            <exclude>JobJarIT</exclude>
+            <exclude>RemoteJobIT</exclude>
+            <exclude>SubmitIT</exclude>
+            <exclude>**/*$*</exclude>
+          </excludes>
           <systemPropertyVariables>
             <skipprd.jobJar>${job.jar}</skipprd.jobJar>
           </systemPropertyVariables>
