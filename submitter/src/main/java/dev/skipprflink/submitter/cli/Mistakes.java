@@ -83,6 +83,9 @@ final class Mistakes {
     if (first.startsWith("--")) {
       return "Unknown option: '" + first.split("[= ]", 2)[0] + "'";
     }
+    if (mistake.getCommandLine().getCommand() instanceof QueryCommand) {
+      return mistake.getMessage() + ". Put --sql before a statement, and quotes around it.";
+    }
     return mistake.getCommandLine().getCommandSpec().qualifiedName().startsWith("skipprd connect")
         ? "A value has no flag before it. Quote a value that holds spaces, and repeat the flag for a list."
         : mistake.getMessage();

@@ -46,6 +46,7 @@ class CommandLineTest extends InFolder {
           resync --all --table a   | mutually exclusive
           sync --version           | Unknown option: '--version'
           sync parcels             | See 'skipprd sync --help'.
+          query SHOW TABLES        | Put --sql before a statement
           sync --pipeline          | Missing required parameter for option '--pipeline'
           sync --output yaml       | Invalid value 'yaml' for --output. Choose one of: progress, text, json.
           doctor --output progress | Invalid value 'progress' for --output. Choose one of: text, json.

@@ -2,6 +2,7 @@ package dev.skipprflink.connector.aws;
 
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
+import dev.skipprflink.job.io.RootCause;
 import java.net.UnknownHostException;
 import java.util.Objects;
 import java.util.Optional;
@@ -99,10 +100,7 @@ public final class AwsFailures {
           start
               + "no AWS credentials were found. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or AWS_PROFILE, or attach a role, wherever the job runs.");
     }
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = RootCause.of(failure);
     String reason =
         root instanceof UnknownHostException
             ? "unknown host " + root.getMessage()

@@ -271,6 +271,20 @@ abstract class RemoteLakeContract {
   }
 
   @Test
+  void aMergeThatTheStoreRefusesSaysSoInOurWords() {
+    deliver(1);
+    deliver(2);
+    s3.inject(request -> request.isWrite() ? Fault.DENIED : Fault.NONE);
+
+    assertThatThrownBy(
+            () ->
+                new TableUpkeep(() -> Optional.of(table("t")), KeptTable.EAGER, "t")
+                    .run(KeptTable.turn(Duration.ZERO)))
+        .hasMessageContainingAll("Cannot merge 2 files", "access is denied")
+        .hasMessageNotContaining("Exception");
+  }
+
+  @Test
   void ofTwoRacingCommittersOneWins() {
     deliver(1);
     String mine = part(2);

@@ -1,6 +1,7 @@
 package dev.skipprflink.connector.iceberg.upkeep;
 
 import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.connector.iceberg.IcebergFailures;
 import dev.skipprflink.connector.iceberg.keyed.TableKey;
 import dev.skipprflink.job.connector.Upkeep;
 import dev.skipprflink.job.flink.JobFailures;
@@ -93,14 +94,11 @@ final class FileMerger {
                   : description.withPartition(first.partition())));
     } catch (IOException | RuntimeException e) {
       JobFailures.cleanUp(() -> table.io().deleteFile(location));
-      throw new SkipprException(
-          "Cannot merge "
-              + group.size()
-              + " files in "
-              + Locations.folder(first.location())
-              + ": "
-              + e.getMessage(),
-          e);
+      String action = "merge " + group.size() + " files in " + Locations.folder(first.location());
+      RuntimeException explained = IcebergFailures.explain(action, e);
+      throw explained != e
+          ? explained
+          : new SkipprException("Cannot " + action + ": " + e.getMessage(), e);
     }
   }
 
