@@ -274,7 +274,9 @@ abstract class RemoteLakeContract {
   void aMergeThatTheStoreRefusesSaysSoInOurWords() {
     deliver(1);
     deliver(2);
-    s3.inject(request -> request.isWrite() ? Fault.DENIED : Fault.NONE);
+    s3.inject(
+        request ->
+            request.isWrite() && request.target().endsWith(".parquet") ? Fault.DENIED : Fault.NONE);
 
     assertThatThrownBy(
             () ->
