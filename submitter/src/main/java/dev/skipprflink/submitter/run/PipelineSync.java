@@ -258,7 +258,9 @@ public final class PipelineSync {
       }
       try {
         log.endRun(run); // Whatever ended ingest, what it committed is still to be delivered.
-        if (delivery != null) {
+        // A run that has taken over delivers that too, and two deliveries undo each other's work.
+        boolean hasSuccessor = log.state().isSuperseded(run) && log.state().isWriting();
+        if (delivery != null && !(failure.isPresent() && hasSuccessor)) {
           awaitDelivery(delivery);
         }
       } catch (RuntimeException e) {

@@ -62,6 +62,7 @@ final class Faults {
   private static Reach reach;
 
   private static boolean struck;
+  private static boolean lasting;
 
   private Faults() {}
 
@@ -71,6 +72,13 @@ final class Faults {
     Faults.reach = reach;
 
     struck = false;
+    lasting = false;
+  }
+
+  /** Fails the step each time it is taken, until the next plan. */
+  static synchronized void planOutage(Step step) {
+    plan(step, Reach.TASK);
+    lasting = true;
   }
 
   static synchronized boolean hasStruck() {
@@ -100,7 +108,7 @@ final class Faults {
     if (struck && reach == Reach.RUN) {
       throw new SkipprException("injected: the process is dead");
     }
-    if (!struck && step != null && step.call.equals(call) && step.after == after) {
+    if ((lasting || !struck) && step != null && step.call.equals(call) && step.after == after) {
       struck = true;
       throw reach == Reach.RUN
           ? new SkipprException("injected: the process is dead")

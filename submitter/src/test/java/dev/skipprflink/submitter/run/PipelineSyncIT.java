@@ -138,6 +138,29 @@ class PipelineSyncIT {
   }
 
   @Test
+  void aRunThatIsTakenOverLeavesItsDeliveryToTheRunThatGoesOn() throws Exception {
+    test.feed(1);
+    Faults.planOutage(Faults.Step.BEFORE_TABLE_COMMITTED);
+    PipelineSync old =
+        new PipelineSync(
+            Faults.wrap(test.pipeline()),
+            false,
+            TestPipeline.CLUSTER,
+            new Events() {},
+            () -> false);
+    CompletableFuture<Void> running = CompletableFuture.runAsync(old::run);
+    TestPipeline.await(() -> running.isDone() || Faults.hasStruck());
+
+    Log successor = Log.open(test.pipeline().log());
+    successor.startEpoch(successor.nextRun());
+    test.feed(1);
+
+    assertThatThrownBy(running::join).cause().isInstanceOf(SupersededException.class);
+    test.sync();
+    test.assertLandedOnce();
+  }
+
+  @Test
   void aRunWhoseWorkerDiesFailsInsteadOfWaiting() throws Exception {
     test.feed(1);
     try (LocalCluster cluster = new LocalCluster(TestPipeline::flink, 2)) {
