@@ -29,10 +29,7 @@ record AlterUpdate(PipelineProperties properties, String description) {
       return;
     }
     update(transaction, pending.links(ours).pending());
-    transaction
-        .updateProperties()
-        .set(properties.alterationsKey(), PipelineProperties.text(ours.alterations()))
-        .commit();
+    properties.storeAlterations(transaction, ours.alterations());
   }
 
   /** Refuses a change that the table could not follow. It writes nothing. */

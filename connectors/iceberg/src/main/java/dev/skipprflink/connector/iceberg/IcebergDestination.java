@@ -307,10 +307,7 @@ public final class IcebergDestination implements Destination {
     ColumnUpdate.apply(transaction, () -> pending.links(schema));
     List<ColumnLinks.Link> links = pending.links(schema).links();
     if (!links.equals(pending.storedLinks())) {
-      transaction
-          .updateProperties()
-          .set(properties().columnsKey(), PipelineProperties.text(links))
-          .commit();
+      properties().storeLinks(transaction, links);
     }
   }
 
@@ -327,10 +324,7 @@ public final class IcebergDestination implements Destination {
     }
     StoredLayout after = new LayoutUpdate(transaction, pending.links(schema), before).apply(wanted);
     if (!after.equals(before)) {
-      transaction
-          .updateProperties()
-          .set(properties().layoutKey(), PipelineProperties.text(after))
-          .commit();
+      properties().storeLayout(transaction, after);
     }
   }
 

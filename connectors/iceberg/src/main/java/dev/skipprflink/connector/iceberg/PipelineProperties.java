@@ -11,18 +11,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateProperties;
 
 /**
- * The table properties in which a pipeline keeps its marker, column links and layout. They are not
- * in snapshot summaries, because compaction and expiry do not carry those forward.
+ * The table properties in which a pipeline keeps its marker, column links, layout and alterations.
+ * They are not in snapshot summaries, because compaction and expiry do not carry those forward.
  */
 record PipelineProperties(PipelineId pipeline) {
   private static final String MARKER = "skippr.marker.";
   private static final String COLUMNS = "skippr.columns.";
-
   private static final String LAYOUT = "skippr.layout.";
-
   private static final String ALTERATIONS = "skippr.alterations.";
   private static final String ADOPTED = "skippr.adopted";
 
@@ -60,7 +59,7 @@ record PipelineProperties(PipelineId pipeline) {
   }
 
   void markAdopted(UpdateProperties update) {
-    update.set(ADOPTED, new String(StoredJson.write(pipeline), UTF_8)).commit();
+    update.set(ADOPTED, text(pipeline)).commit();
   }
 
   boolean hasTheOnlyMarker(Map<String, String> properties) {
@@ -74,48 +73,48 @@ record PipelineProperties(PipelineId pipeline) {
     return MARKER + suffix();
   }
 
-  String columnsKey() {
-    return COLUMNS + suffix();
-  }
-
-  String layoutKey() {
-    return LAYOUT + suffix();
-  }
-
-  String alterationsKey() {
-    return ALTERATIONS + suffix();
-  }
-
-  Alterations alterations(Map<String, String> properties, String table) {
-    return read(properties, alterationsKey(), Alterations.class, table).orElse(Alterations.NONE);
-  }
-
-  static String text(Alterations alterations) {
-    return new String(StoredJson.write(alterations), UTF_8);
-  }
-
-  StoredLayout layout(Map<String, String> properties, String table) {
-    return read(properties, layoutKey(), StoredLayout.class, table).orElse(StoredLayout.NONE);
-  }
-
-  static String text(StoredLayout layout) {
-    return new String(StoredJson.write(layout), UTF_8);
-  }
-
   Optional<Marker> marker(Map<String, String> properties, String table) {
     return read(properties, markerKey(), Marker.class, table);
   }
 
+  /** The caller commits the update. */
+  void setMarker(UpdateProperties update, Marker marker) {
+    update.set(markerKey(), text(marker));
+  }
+
   List<ColumnLinks.Link> links(Map<String, String> properties, String table) {
-    return read(properties, columnsKey(), Links.class, table).map(Links::links).orElse(List.of());
+    return read(properties, COLUMNS + suffix(), Links.class, table)
+        .map(Links::links)
+        .orElse(List.of());
   }
 
-  static String text(Marker marker) {
-    return new String(StoredJson.write(marker), UTF_8);
+  void storeLinks(Transaction transaction, List<ColumnLinks.Link> links) {
+    store(transaction, COLUMNS, new Links(links));
   }
 
-  static String text(List<ColumnLinks.Link> links) {
-    return new String(StoredJson.write(new Links(links)), UTF_8);
+  StoredLayout layout(Map<String, String> properties, String table) {
+    return read(properties, LAYOUT + suffix(), StoredLayout.class, table).orElse(StoredLayout.NONE);
+  }
+
+  void storeLayout(Transaction transaction, StoredLayout layout) {
+    store(transaction, LAYOUT, layout);
+  }
+
+  Alterations alterations(Map<String, String> properties, String table) {
+    return read(properties, ALTERATIONS + suffix(), Alterations.class, table)
+        .orElse(Alterations.NONE);
+  }
+
+  void storeAlterations(Transaction transaction, Alterations alterations) {
+    store(transaction, ALTERATIONS, alterations);
+  }
+
+  private void store(Transaction transaction, String prefix, Object content) {
+    transaction.updateProperties().set(prefix + suffix(), text(content)).commit();
+  }
+
+  private static String text(Object content) {
+    return new String(StoredJson.write(content), UTF_8);
   }
 
   private static <T> Stream<T> readAll(

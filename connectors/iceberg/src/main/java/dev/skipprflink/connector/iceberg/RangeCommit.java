@@ -175,8 +175,8 @@ final class RangeCommit {
           return true;
         });
     update.commit();
-    UpdateProperties stored =
-        transaction.updateProperties().set(properties.markerKey(), PipelineProperties.text(to));
+    UpdateProperties stored = transaction.updateProperties();
+    properties.setMarker(stored, to);
     new Ownership(properties).endOthers(transaction.table(), stored);
     stored.commit();
     transaction.commitTransaction();
