@@ -19,26 +19,28 @@ import org.slf4j.LoggerFactory;
  * Renames and drops a table's fields as ALTER TABLE has done to our columns. The table remembers
  * what it has followed, so that an older schema, which a running delivery may hold, undoes nothing.
  */
-record AlterUpdate(PipelineProperties properties, String description) {
+record AlterUpdate(LakeTable target) {
   private static final Logger LOG = LoggerFactory.getLogger(AlterUpdate.class);
 
-  /** Does nothing unless our schema has a newer revision than the table. */
+  /**
+   * Does nothing unless our schema has a newer revision than the target, which must be the
+   * transaction's table.
+   */
   void apply(Transaction transaction, TableSchema ours) {
-    LakeTable pending = new LakeTable(transaction.table(), properties, description);
-    if (ours.revision() <= pending.alterations().revision()) {
+    if (ours.revision() <= target.alterations().revision()) {
       return;
     }
-    update(transaction, pending.links(ours).pending());
-    properties.storeAlterations(transaction, ours.alterations());
+    update(transaction, target.links(ours).pending());
+    target.properties().storeAlterations(transaction, ours.alterations());
   }
 
   /** Refuses a change that the table could not follow. It writes nothing. */
-  void check(LakeTable found, TableSchema before, TableSchema after) {
-    Table table = found.table();
+  void check(TableSchema before, TableSchema after) {
+    Table table = target.table();
     // Columns that have had no delivery yet are found by the names that they had.
-    PendingAlterations pending = found.links(after, found.links(before).links()).pending();
+    PendingAlterations pending = target.links(after, target.links(before).links()).pending();
     for (int field : pending.dropped()) {
-      checkUnused(table, found.storedLayout(), field);
+      checkUnused(table, target.storedLayout(), field);
     }
     if (!pending.refusedNames().isEmpty()) {
       throw refusal(
@@ -47,7 +49,7 @@ record AlterUpdate(PipelineProperties properties, String description) {
               + "' is taken there, by a partition field or by a column that is not this pipeline's. Choose another");
     }
     Map<Integer, String> wanted = after.fieldPaths();
-    wanted.entrySet().removeAll(found.underItsNames(after).fieldPaths().entrySet());
+    wanted.entrySet().removeAll(target.underItsNames(after).fieldPaths().entrySet());
     after
         .alterations()
         .renamed()
@@ -65,10 +67,10 @@ record AlterUpdate(PipelineProperties properties, String description) {
     } catch (IllegalArgumentException | ValidationException e) {
       throw refusal(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
     }
-    if (PipelineProperties.markers(table.properties()) > (found.marker().isPresent() ? 1 : 0)) {
+    if (PipelineProperties.markers(table.properties()) > (target.marker().isPresent() ? 1 : 0)) {
       LOG.warn(
           "Another pipeline has filled {} too. It keeps its own names, and adds a dropped column again, until it is altered in the same way.",
-          description);
+          target.description());
     }
   }
 
@@ -116,6 +118,6 @@ record AlterUpdate(PipelineProperties properties, String description) {
 
   private SkipprException refusal(String why) {
     return new SkipprException(
-        "Cannot alter " + description + ": " + why + ". Nothing was changed.");
+        "Cannot alter " + target.description() + ": " + why + ". Nothing was changed.");
   }
 }

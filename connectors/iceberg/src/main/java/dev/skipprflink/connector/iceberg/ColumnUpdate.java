@@ -3,19 +3,22 @@ package dev.skipprflink.connector.iceberg;
 import dev.skipprflink.connector.iceberg.upkeep.NarrowBounds;
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.ColumnType;
+import dev.skipprflink.job.schema.TableSchema;
 import java.util.List;
-import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateSchema;
 
-/** Makes a table's columns follow ours, inside a transaction. */
+/** Makes a table's columns follow ours, and stores the links to them, inside a transaction. */
 final class ColumnUpdate {
   private ColumnUpdate() {}
 
-  /** Each step needs the names that the one before gave, so {@code links} is asked afresh. */
-  static void apply(Transaction transaction, Supplier<ColumnLinks> links) {
-    ColumnLinks now = links.get();
+  /**
+   * {@code target} is the transaction's table. Each step needs the names that the one before gave,
+   * so its links are asked for afresh.
+   */
+  static void apply(Transaction transaction, LakeTable target, TableSchema ours) {
+    ColumnLinks now = target.links(ours);
     Schema theirs = transaction.table().schema();
     if (!now.renamed().isEmpty() || !now.widened().isEmpty()) {
       UpdateSchema update = transaction.updateSchema();
@@ -32,11 +35,11 @@ final class ColumnUpdate {
           .anyMatch(column -> column.kind() != ColumnType.Kind.DECIMAL)) {
         NarrowBounds.rewrite(transaction);
       }
-      now = links.get();
+      now = target.links(ours);
     }
     if (!now.missing().isEmpty()) {
       add(transaction, now.missing());
-      now = links.get();
+      now = target.links(ours);
     }
     if (!now.overtaking().isEmpty()) {
       Schema added = transaction.table().schema();
@@ -46,6 +49,10 @@ final class ColumnUpdate {
               (field, other) ->
                   update.moveBefore(added.findColumnName(field), added.findColumnName(other)));
       update.commit();
+    }
+    List<ColumnLinks.Link> links = target.links(ours).links();
+    if (!links.equals(target.storedLinks())) {
+      target.properties().storeLinks(transaction, links);
     }
   }
 

@@ -207,26 +207,26 @@ public final class IcebergDestination implements Destination {
     if (foreign && !PipelineProperties.isAdopted(transaction.table().properties())) {
       properties().markAdopted(transaction.updateProperties());
     }
-    evolve(transaction, table, schema);
+    LakeTable target = new LakeTable(transaction.table(), properties(), describe(table));
+    new AlterUpdate(target).apply(transaction, schema);
+    ColumnUpdate.apply(transaction, target, schema);
     if (foreign) {
       warnOfOwnLayout(table, loaded.get(), schema);
     } else {
-      arrange(transaction, table, schema);
+      WantedLayout wanted = layout(table, target.atLeastAsWide(schema));
+      warnOnce(wanted.warnings());
+      LayoutUpdate.apply(transaction, target, schema, wanted);
     }
     if (!key.isEmpty()) {
       loaded.ifPresent(found -> TableKey.requireFormat(found.table(), describe(table)));
-      TableKey.set(
-          transaction,
-          new LakeTable(transaction.table(), properties(), describe(table)).fields(schema, key));
+      TableKey.set(transaction, target.fields(schema, key));
     }
     return transaction;
   }
 
   @Override
   public void checkAlteration(String table, TableSchema before, TableSchema after) {
-    load(table)
-        .ifPresent(
-            found -> new AlterUpdate(properties(), describe(table)).check(found, before, after));
+    load(table).ifPresent(found -> new AlterUpdate(found).check(before, after));
   }
 
   /** The files of a table that the pipeline did not create stay, since others may use them. */
@@ -253,8 +253,7 @@ public final class IcebergDestination implements Destination {
         target,
         written,
         target.isForeign() ? WantedLayout.of(FileKeys.NONE, written) : layout(table, written),
-        key,
-        describe(table));
+        key);
   }
 
   @Override
@@ -298,34 +297,6 @@ public final class IcebergDestination implements Destination {
             "2",
             TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
             "true"));
-  }
-
-  /** Makes the columns follow ours, and stores the links to them in the same commit. */
-  private void evolve(Transaction transaction, String table, TableSchema schema) {
-    LakeTable pending = new LakeTable(transaction.table(), properties(), describe(table));
-    new AlterUpdate(properties(), describe(table)).apply(transaction, schema);
-    ColumnUpdate.apply(transaction, () -> pending.links(schema));
-    List<ColumnLinks.Link> links = pending.links(schema).links();
-    if (!links.equals(pending.storedLinks())) {
-      properties().storeLinks(transaction, links);
-    }
-  }
-
-  /** Partitions and sorts the table as the keys ask, now that it has the columns. */
-  private void arrange(Transaction transaction, String table, TableSchema schema) {
-    LakeTable pending = new LakeTable(transaction.table(), properties(), describe(table));
-    WantedLayout wanted = layout(table, pending.atLeastAsWide(schema));
-    warnOnce(wanted.warnings());
-    StoredLayout before = pending.storedLayout();
-    if (wanted.partitions().isEmpty()
-        && wanted.order().isEmpty()
-        && before.equals(StoredLayout.NONE)) {
-      return;
-    }
-    StoredLayout after = new LayoutUpdate(transaction, pending.links(schema), before).apply(wanted);
-    if (!after.equals(before)) {
-      properties().storeLayout(transaction, after);
-    }
   }
 
   private void warnOfOwnLayout(String table, LakeTable found, TableSchema schema) {

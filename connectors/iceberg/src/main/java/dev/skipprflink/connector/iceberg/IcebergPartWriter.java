@@ -38,12 +38,9 @@ final class IcebergPartWriter implements Destination.PartWriter {
    * Where the table asks for no order, rows are sorted by the columns with the ids in {@code key}.
    */
   IcebergPartWriter(
-      LakeTable target,
-      TableSchema schema,
-      WantedLayout layout,
-      List<Integer> key,
-      String description) {
+      LakeTable target, TableSchema schema, WantedLayout layout, List<Integer> key) {
     Table table = target.table();
+    String description = target.description();
     ColumnLinks links = target.links(schema);
     if (!links.missing().isEmpty()) {
       throw new MarkerMovedException(description); // Writing on would drop those columns' values.
@@ -105,7 +102,6 @@ final class IcebergPartWriter implements Destination.PartWriter {
                   store(partitions.of(List.of()).applyAsInt(0), rows);
                 }
               });
-
           return null;
         });
   }

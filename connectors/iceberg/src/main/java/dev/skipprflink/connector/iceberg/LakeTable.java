@@ -33,6 +33,15 @@ public final class LakeTable {
     return table;
   }
 
+  PipelineProperties properties() {
+    return properties;
+  }
+
+  /** Names the table in messages. */
+  String description() {
+    return description;
+  }
+
   public Optional<Marker> marker() {
     return properties.marker(table.properties(), description);
   }

@@ -1,6 +1,7 @@
 package dev.skipprflink.connector.iceberg;
 
 import dev.skipprflink.job.schema.Column;
+import dev.skipprflink.job.schema.TableSchema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +31,30 @@ final class LayoutUpdate {
   private final ColumnLinks links;
   private StoredLayout stored;
 
-  LayoutUpdate(Transaction transaction, ColumnLinks links, StoredLayout stored) {
+  private LayoutUpdate(Transaction transaction, ColumnLinks links, StoredLayout stored) {
     this.transaction = transaction;
     this.table = transaction.table();
     this.links = links;
     this.stored = stored;
   }
 
+  /** {@code target} is the transaction's table. */
+  static void apply(
+      Transaction transaction, LakeTable target, TableSchema ours, WantedLayout wanted) {
+    StoredLayout before = target.storedLayout();
+    if (wanted.partitions().isEmpty()
+        && wanted.order().isEmpty()
+        && before.equals(StoredLayout.NONE)) {
+      return;
+    }
+    StoredLayout after = new LayoutUpdate(transaction, target.links(ours), before).arrange(wanted);
+    if (!after.equals(before)) {
+      target.properties().storeLayout(transaction, after);
+    }
+  }
+
   /** Returns what must be stored in the same commit. */
-  StoredLayout apply(WantedLayout wanted) {
+  private StoredLayout arrange(WantedLayout wanted) {
     boolean partitioned = !wanted.partitions().isEmpty();
     boolean sorted = !wanted.order().isEmpty();
     if (partitioned || stored.partitioned()) {
