@@ -67,7 +67,7 @@ record AlterUpdate(LakeTable target) {
     } catch (IllegalArgumentException | ValidationException e) {
       throw refusal(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
     }
-    if (PipelineProperties.markers(table.properties()) > (target.marker().isPresent() ? 1 : 0)) {
+    if (target.hasAnotherMarker()) {
       LOG.warn(
           "Another pipeline has filled {} too. It keeps its own names, and adds a dropped column again, until it is altered in the same way.",
           target.description());

@@ -261,7 +261,8 @@ final class ColumnLinks {
             && fixed.length() != column.adopted().length());
   }
 
-  private static String fold(String name) {
+  /** Equal for two names that count as one in a table. */
+  static String fold(String name) {
     return name.toLowerCase(Locale.ROOT);
   }
 

@@ -22,7 +22,7 @@ public final class EarlierRows {
    */
   public static OptionalLong of(LakeTable lake, String pipeline, long delivered, boolean wasReset) {
     Table table = lake.table();
-    if (PipelineProperties.markers(table.properties()) > (lake.marker().isPresent() ? 1 : 0)) {
+    if (lake.hasAnotherMarker()) {
       return OptionalLong.empty();
     }
     if (table.currentSnapshot() == null || (!wasReset && !lake.isForeign())) {

@@ -193,7 +193,7 @@ public final class IcebergDestination implements Destination {
     Optional<LakeTable> loaded = load(table);
     if (loaded.isPresent()
         && loaded.get().marker().isEmpty()
-        && PipelineProperties.hasAnyMarker(loaded.get().table().properties())
+        && loaded.get().hasAnotherMarker()
         && LakeTable.hasRows(loaded.get().table())) {
       LOG.warn(
           "Pipeline '{}' of workspace '{}' starts over in {}, which keeps the rows of another workspace or pipeline.",

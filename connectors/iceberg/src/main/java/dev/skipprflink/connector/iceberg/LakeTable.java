@@ -46,6 +46,11 @@ public final class LakeTable {
     return properties.marker(table.properties(), description);
   }
 
+  /** Whether a pipeline other than this one has delivered to it. */
+  boolean hasAnotherMarker() {
+    return PipelineProperties.markers(table.properties()) > (marker().isPresent() ? 1 : 0);
+  }
+
   /** The schema that the pipeline last gave this table, for when the log does not know it. */
   public TableSchema storedSchema() {
     return isForeign()

@@ -1,12 +1,13 @@
 package dev.skipprflink.connector.iceberg;
 
+import static dev.skipprflink.connector.iceberg.ColumnLinks.fold;
+
 import dev.skipprflink.job.schema.Alterations;
 import dev.skipprflink.job.schema.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -88,9 +89,5 @@ final class PendingAlterations {
       renamed.put(field.fieldId(), name);
     }
     return Types.NestedField.from(field).withName(name).build();
-  }
-
-  private static String fold(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }

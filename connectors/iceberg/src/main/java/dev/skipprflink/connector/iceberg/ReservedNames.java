@@ -1,12 +1,13 @@
 package dev.skipprflink.connector.iceberg;
 
+import static dev.skipprflink.connector.iceberg.ColumnLinks.fold;
+
 import dev.skipprflink.job.schema.Column;
 import dev.skipprflink.job.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -103,9 +104,5 @@ final class ReservedNames {
 
   private static List<PartitionField> partitionFields(Table table) {
     return table.specs().values().stream().flatMap(spec -> spec.fields().stream()).toList();
-  }
-
-  private static String fold(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }

@@ -87,7 +87,7 @@ public final class RestTables implements Catalog {
         });
   }
 
-  private <T> T call(Function<RESTCatalog, T> request) {
+  <T> T call(Function<RESTCatalog, T> request) {
     try {
       return session.call(request);
     } catch (RuntimeException e) {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -37,11 +36,11 @@ public final class UpstreamCatalog implements WholeCatalog {
 
   @Override
   public List<Namespace> namespaces() {
-    List<Namespace> all = new ArrayList<>(call(RESTCatalog::listNamespaces));
+    List<Namespace> all = new ArrayList<>(tables.call(RESTCatalog::listNamespaces));
     for (int index = 0; index < all.size(); index++) {
       Namespace parent = all.get(index);
       // A catalog with one level may ignore the parent, and list the top again.
-      call(client -> client.listNamespaces(parent)).stream()
+      tables.call(client -> client.listNamespaces(parent)).stream()
           .filter(child -> child.length() > parent.length() && !all.contains(child))
           .forEach(all::add);
     }
@@ -50,7 +49,7 @@ public final class UpstreamCatalog implements WholeCatalog {
 
   @Override
   public Map<String, String> properties(Namespace namespace) {
-    return call(client -> client.loadNamespaceMetadata(namespace));
+    return tables.call(client -> client.loadNamespaceMetadata(namespace));
   }
 
   @Override
@@ -85,12 +84,12 @@ public final class UpstreamCatalog implements WholeCatalog {
 
   @Override
   public Catalog.TableBuilder build(TableIdentifier table, Schema schema) {
-    return call(client -> client.buildTable(table, schema));
+    return tables.call(client -> client.buildTable(table, schema));
   }
 
   @Override
   public <T> T building(Supplier<T> step) {
-    return call(client -> step.get());
+    return tables.call(client -> step.get());
   }
 
   @Override
@@ -104,18 +103,10 @@ public final class UpstreamCatalog implements WholeCatalog {
   }
 
   private void run(Consumer<RESTCatalog> request) {
-    call(
+    tables.call(
         client -> {
           request.accept(client);
           return null;
         });
-  }
-
-  private <T> T call(Function<RESTCatalog, T> request) {
-    try {
-      return RestSession.of(place).call(request);
-    } catch (RuntimeException e) {
-      throw new RestFailures(place).of(e);
-    }
   }
 }
