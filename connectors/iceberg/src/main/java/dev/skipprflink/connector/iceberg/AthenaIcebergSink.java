@@ -74,7 +74,7 @@ public final class AthenaIcebergSink implements Connector.ForSink {
   @Override
   public Destination destination(ConnectorSettings given, Context context) {
     Settings settings = (Settings) given;
-    return Warehouses.destination(
+    return IcebergDestination.of(
         AwsLakes.glue(settings, context), settings.glueDatabaseName(), settings.tables(), context);
   }
 }

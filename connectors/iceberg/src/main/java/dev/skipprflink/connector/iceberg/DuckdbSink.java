@@ -51,7 +51,7 @@ public final class DuckdbSink implements Connector.ForSink {
   @Override
   public Destination destination(ConnectorSettings given, Context context) {
     Settings settings = (Settings) given;
-    return Warehouses.localDestination(
-        settings.warehouse(), settings.tableNamespace(), settings.tables(), context);
+    Lake lake = LocalLake.at(settings.warehouse(), context.workingDirectory());
+    return IcebergDestination.of(lake, settings.tableNamespace(), settings.tables(), context);
   }
 }

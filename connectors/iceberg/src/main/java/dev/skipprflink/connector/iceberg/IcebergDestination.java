@@ -5,6 +5,7 @@ import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.connector.iceberg.keyed.TableKey;
 import dev.skipprflink.connector.iceberg.upkeep.TableUpkeep;
 import dev.skipprflink.job.change.Removal;
+import dev.skipprflink.job.connector.Connector;
 import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.FileKeys;
 import dev.skipprflink.job.connector.MarkerMovedException;
@@ -65,6 +66,12 @@ public final class IcebergDestination implements Destination {
     this.namespace = namespace;
     this.pipeline = pipeline;
     this.keys = keys;
+  }
+
+  static Destination of(
+      Lake lake, String namespace, TableSettings settings, Connector.Context context) {
+    return new IcebergDestination(
+        lake, namespace, context.pipeline(), FileKeys.of(context.transform()), settings);
   }
 
   /** Loads the table's newest version, and changes nothing. Refuses a table that is not ours. */

@@ -111,7 +111,7 @@ public final class IcebergRestSink implements Connector.ForSink {
   @Override
   public Destination destination(ConnectorSettings given, Context context) {
     Settings settings = (Settings) given;
-    return Warehouses.destination(
+    return IcebergDestination.of(
         lake(settings, context.environment()), settings.namespace(), settings.tables(), context);
   }
 

@@ -9,6 +9,11 @@ import org.apache.iceberg.catalog.TableIdentifier;
 
 /** A warehouse on a local disk. */
 record LocalLake(String warehouse) implements Lake {
+  /** From the setting as the user wrote it. */
+  static Lake at(String setting, Path workingDirectory) {
+    return new LocalLake(Warehouses.localPath(setting, workingDirectory).toString());
+  }
+
   @Override
   public LocalCatalog catalog() {
     return new LocalCatalog(Path.of(warehouse));

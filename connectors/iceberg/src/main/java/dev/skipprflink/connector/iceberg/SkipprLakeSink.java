@@ -102,14 +102,10 @@ public final class SkipprLakeSink implements Connector.ForSink {
   @Override
   public Destination destination(ConnectorSettings given, Context context) {
     Settings settings = (Settings) given;
-    if (settings.catalogTable().isPresent()) {
-      return Warehouses.destination(
-          AwsLakes.dynamoDb(settings, context),
-          settings.tableNamespace(),
-          settings.tables(),
-          context);
-    }
-    return Warehouses.localDestination(
-        settings.warehouse(), settings.tableNamespace(), settings.tables(), context);
+    Lake lake =
+        settings.catalogTable().isPresent()
+            ? AwsLakes.dynamoDb(settings, context)
+            : LocalLake.at(settings.warehouse(), context.workingDirectory());
+    return IcebergDestination.of(lake, settings.tableNamespace(), settings.tables(), context);
   }
 }

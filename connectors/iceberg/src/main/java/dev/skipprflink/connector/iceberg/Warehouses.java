@@ -3,9 +3,6 @@ package dev.skipprflink.connector.iceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skipprflink.config.Transform;
-import dev.skipprflink.job.connector.Connector;
-import dev.skipprflink.job.connector.Destination;
-import dev.skipprflink.job.connector.FileKeys;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
@@ -17,7 +14,7 @@ import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the {@code warehouse} and {@code table_namespace} settings that Iceberg sinks share. */
+/** Reads and checks the settings that Iceberg sinks share, {@code warehouse} above all. */
 final class Warehouses {
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]*)://.*");
   private static final Pattern FILE_URI =
@@ -116,17 +113,5 @@ final class Warehouses {
     } catch (InvalidPathException e) {
       return Optional.empty(); // checkLocal reports it.
     }
-  }
-
-  static Destination localDestination(
-      String warehouse, String namespace, TableSettings tables, Connector.Context context) {
-    Lake lake = new LocalLake(localPath(warehouse, context.workingDirectory()).toString());
-    return destination(lake, namespace, tables, context);
-  }
-
-  static Destination destination(
-      Lake lake, String namespace, TableSettings tables, Connector.Context context) {
-    return new IcebergDestination(
-        lake, namespace, context.pipeline(), FileKeys.of(context.transform()), tables);
   }
 }
