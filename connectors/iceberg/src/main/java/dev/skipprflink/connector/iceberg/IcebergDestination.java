@@ -308,7 +308,7 @@ public final class IcebergDestination implements Destination {
 
   private void warnOfOwnLayout(String table, LakeTable found, TableSchema schema) {
     warnOnce(
-        TableLayout.warnings(
+        AdoptedLayout.warnings(
             found.table(), layout(table, schema), found.links(schema), describe(table)));
   }
 

@@ -65,14 +65,14 @@ final class IcebergPartWriter implements Destination.PartWriter {
     PartitionSpec spec = table.spec();
     SortOrder order =
         target.isForeign()
-            ? TableLayout.sortOrder(table)
+            ? AdoptedLayout.sortOrder(table)
             : table.sortOrders().values().stream()
                 .filter(LayoutUpdate.sortOrder(layout, links, table.schema())::sameOrder)
                 .findFirst()
                 .orElse(SortOrder.unsorted());
     List<SortKey> asked =
         target.isForeign()
-            ? TableLayout.sortKeys(order, written, columnByField)
+            ? AdoptedLayout.sortKeys(order, written, columnByField)
             : layout.order().stream().map(SortKey::ascending).toList();
     List<SortKey> keys =
         asked.isEmpty()

@@ -166,7 +166,7 @@ final class RangeCommit {
           OrphanFence.check(
               transaction.table(), upkeep, begunMillis, Clock.systemUTC(), description);
           check.accept(transaction.table());
-          if (NarrowBounds.comeOf(before, transaction.table().schema())) {
+          if (NarrowBounds.wasPromoted(before, transaction.table().schema())) {
             throw new TransientException(
                 "Cannot commit to "
                     + description

@@ -32,12 +32,12 @@ public final class CatalogClients implements AwsClientFactory {
 
   @Override
   public DynamoDbClient dynamo() {
-    return Handover.take(handle, DynamoDbClient.class);
+    return Handover.get(handle, DynamoDbClient.class);
   }
 
   @Override
   public GlueClient glue() {
-    return Handover.take(handle, GlueClient.class);
+    return Handover.get(handle, GlueClient.class);
   }
 
   @Override

@@ -20,7 +20,7 @@ public final class Handover {
     return handle;
   }
 
-  public static <T> T take(String handle, Class<T> type) {
+  public static <T> T get(String handle, Class<T> type) {
     return type.cast(GIVEN.get(handle));
   }
 }

@@ -71,7 +71,7 @@ public final class ObjectFileIO extends S3FileIO {
 
   @Override
   public void initialize(Map<String, String> properties) {
-    access.given = Handover.take(properties.get(CLIENT), Access.class);
+    access.given = Handover.get(properties.get(CLIENT), Access.class);
   }
 
   @Override

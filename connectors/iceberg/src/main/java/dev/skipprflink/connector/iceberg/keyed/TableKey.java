@@ -24,7 +24,7 @@ public final class TableKey {
   /** The least that a search for a key reads. Smaller ones would cost other readers more. */
   public static final int ROW_GROUP_ROWS = 1 << 17;
 
-  static final String PROPERTY = "skippr.key";
+  private static final String PROPERTY = "skippr.key";
 
   private record Stored(List<Integer> fields) {}
 

@@ -27,7 +27,7 @@ public final class SigningKeys implements AwsCredentialsProvider {
 
   /** Iceberg calls this. */
   public static SigningKeys create(Map<String, String> properties) {
-    return new SigningKeys(Handover.take(properties.get(CLIENT), S3Client.class));
+    return new SigningKeys(Handover.get(properties.get(CLIENT), S3Client.class));
   }
 
   static boolean areNeededBy(Map<String, String> properties) {

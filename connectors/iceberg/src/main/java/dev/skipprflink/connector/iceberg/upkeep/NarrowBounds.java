@@ -52,8 +52,8 @@ public final class NarrowBounds {
 
   private NarrowBounds() {}
 
-  /** Whether files that were written for the first schema have such bounds under the second. */
-  public static boolean comeOf(Schema before, Schema now) {
+  /** Whether a column was promoted, so that files of the first schema now have such bounds. */
+  public static boolean wasPromoted(Schema before, Schema now) {
     return TypeUtil.indexById(now.asStruct()).values().stream()
         .filter(field -> WIDE.contains(field.type()))
         .anyMatch(
@@ -64,7 +64,7 @@ public final class NarrowBounds {
 
   /** The files, with bounds and partitions of the types that the table has now. */
   public static List<DataFile> widen(List<DataFile> files, Table table) {
-    return table.schemas().values().stream().anyMatch(before -> comeOf(before, table.schema()))
+    return table.schemas().values().stream().anyMatch(before -> wasPromoted(before, table.schema()))
         ? files.stream().map(file -> widen(file, table)).toList()
         : files;
   }

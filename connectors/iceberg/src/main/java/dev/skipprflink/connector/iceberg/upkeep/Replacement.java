@@ -115,7 +115,7 @@ final class Replacement {
   }
 
   private boolean isWidened() {
-    return NarrowBounds.comeOf(planned, table.schema());
+    return NarrowBounds.wasPromoted(planned, table.schema());
   }
 
   private boolean giveWay(String why) {

@@ -70,7 +70,7 @@ public final class TableUpkeep implements Upkeep {
   }
 
   /** False where other tables may share this one's files. */
-  static boolean gcEnabled(Table table) {
+  private static boolean gcEnabled(Table table) {
     return PropertyUtil.propertyAsBoolean(
         table.properties(), TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT);
   }

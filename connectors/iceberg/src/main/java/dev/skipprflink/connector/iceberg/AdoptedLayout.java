@@ -20,8 +20,8 @@ import org.apache.iceberg.transforms.UnknownTransform;
 /**
  * The partition spec and the sort order of an adopted table, which win over the pipeline's keys.
  */
-final class TableLayout {
-  private TableLayout() {}
+final class AdoptedLayout {
+  private AdoptedLayout() {}
 
   /** One for each of the two that the keys ask for and that the table has otherwise. */
   static List<String> warnings(
