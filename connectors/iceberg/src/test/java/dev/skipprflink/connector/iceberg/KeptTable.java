@@ -2,6 +2,7 @@ package dev.skipprflink.connector.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skipprflink.config.Transform;
 import dev.skipprflink.connector.iceberg.upkeep.TableUpkeep;
 import dev.skipprflink.job.connector.FileKeys;
 import dev.skipprflink.job.connector.PipelineId;
@@ -50,6 +51,15 @@ final class KeptTable {
       with(
           new UpkeepSettings.Compaction(true, 128 << 20, 2),
           new UpkeepSettings.Snapshots(true, 0, 1, false));
+
+  /** Expires nothing, so that upkeep's only commit is that of compaction. */
+  static final UpkeepSettings MERGING = with(EAGER.compaction(), DEFAULT.snapshots());
+
+  /** Partitions by {@code to.city}, and sorts by {@code n}. */
+  static final FileKeys BY_CITY =
+      new FileKeys(
+          new Transform.Files(List.of("to.city"), List.of(), List.of(), "", "", List.of("n")),
+          false);
 
   final Lake lake;
   final Log log;
