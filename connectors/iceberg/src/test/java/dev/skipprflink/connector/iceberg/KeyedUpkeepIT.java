@@ -1,5 +1,6 @@
 package dev.skipprflink.connector.iceberg;
 
+import static dev.skipprflink.connector.iceberg.KeptTable.MERGING;
 import static dev.skipprflink.connector.iceberg.KeyedFeed.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,9 +30,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Compaction, expiry and the removal of orphans beside updates and deletes. */
 class KeyedUpkeepIT {
   private static final long SEED = Long.getLong("seed", 20310309);
-  private static final UpkeepSettings MERGING =
-      KeptTable.with(KeptTable.EAGER.compaction(), KeptTable.DEFAULT.snapshots());
-
   @TempDir Path dir;
   private final Random random = new Random(SEED);
   private final Map<Long, String> model = new HashMap<>();
