@@ -12,11 +12,6 @@ public final class Hashes {
 
   /** The first bytes of the text's SHA-256. */
   public static String hex(String text, int bytes) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, bytes);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java runtime has SHA-256", e);
-    }
+    return HexFormat.of().formatHex(Sha256.of(text.getBytes(UTF_8)), 0, bytes);
   }
 }

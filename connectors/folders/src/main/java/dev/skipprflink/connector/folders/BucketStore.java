@@ -29,7 +29,6 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
  * @param prefix empty, or ending in {@code /}
  */
 public record BucketStore(Aws aws, String bucket, String prefix) implements FileStore {
-  private static final int KEYS_PER_DELETE = 1000;
   private static final int MAX_KEY_BYTES = 1024;
 
   public static BucketStore of(Aws aws, String bucket, String prefix) {
@@ -171,32 +170,25 @@ public record BucketStore(Aws aws, String bucket, String prefix) implements File
 
   @Override
   public void delete(List<String> keys) {
-    for (int first = 0; first < keys.size(); first += KEYS_PER_DELETE) {
-      List<ObjectIdentifier> batch =
-          keys.subList(first, Math.min(keys.size(), first + KEYS_PER_DELETE)).stream()
-              .map(key -> ObjectIdentifier.builder().key(prefix + key).build())
-              .toList();
-      List<S3Error> refused =
-          request(
-              "delete",
-              keys.get(first),
-              "s3:DeleteObject",
-              () ->
-                  aws.s3()
-                      .deleteObjects(
-                          delete ->
-                              delete.bucket(bucket).delete(all -> all.objects(batch).quiet(true)))
-                      .errors());
-      if (!refused.isEmpty()) {
-        throw new TransientException(
-            "Cannot delete s3://"
-                + bucket
-                + "/"
-                + refused.get(0).key()
-                + ": the service answered "
-                + refused.get(0).code()
-                + ". Allow s3:DeleteObject to the credentials in use; nothing committed is lost.");
-      }
+    if (keys.isEmpty()) {
+      return;
+    }
+    List<String> whole = keys.stream().map(key -> prefix + key).toList();
+    List<S3Error> refused =
+        request(
+            "delete",
+            keys.get(0),
+            "s3:DeleteObject",
+            () -> BulkDelete.send(aws.s3(), bucket, whole));
+    if (!refused.isEmpty()) {
+      throw new TransientException(
+          "Cannot delete s3://"
+              + bucket
+              + "/"
+              + refused.get(0).key()
+              + ": the service answered "
+              + refused.get(0).code()
+              + ". Allow s3:DeleteObject to the credentials in use; nothing committed is lost.");
     }
   }
 
