@@ -41,6 +41,9 @@
     <aws.version>2.55.16</aws.version>
     <jackson.version>2.21.4</jackson.version>
     <jline.version>3.30.6</jline.version>
+    <!-- For all but submitter and distribution, so that ./test can run theirs beside the others. -->
+    <skip.library.tests>false</skip.library.tests>
+    <maven.test.skip>${skip.library.tests}</maven.test.skip>
     <test.tmpdir>${java.io.tmpdir}</test.tmpdir>
     <!-- With C1 alone the code cache would be 48 MB, and one class of tests can fill half. -->
     <!-- An odd zone and locale, because the machine's must never matter. -->

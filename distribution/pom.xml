@@ -15,6 +15,7 @@
     <skipprd.jar>${project.basedir}/../submitter/target/skipprd.jar</skipprd.jar>
     <generated>${project.build.directory}/generated</generated>
     <maven.install.skip>true</maven.install.skip>
+    <maven.test.skip>false</maven.test.skip>
   </properties>
 
   <dependencies>

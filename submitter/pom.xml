@@ -13,6 +13,8 @@
 
   <properties>
     <job.jar>${project.build.directory}/skipprd-job.jar</job.jar>
+    <maven.test.skip>false</maven.test.skip>
+    <shade.skip>false</shade.skip>
   </properties>
 
   <dependencies>
@@ -199,6 +201,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <skip>${shade.skip}</skip>
               <outputFile>${job.jar}</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
