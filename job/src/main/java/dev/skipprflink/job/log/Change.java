@@ -100,6 +100,7 @@ public sealed interface Change {
   /** The run will commit no more rows. Tells delivery to drain, and fences the run's epoch. */
   record RunEnded(Run run) implements Change {}
 
+  /** Only read, from older logs: {@link SchemasChanged} is what is written. */
   record SchemaChanged(String table, TableSchema schema) implements Change {}
 
   /** Adds or replaces these, and leaves the other schemas as they are. */
@@ -140,11 +141,11 @@ public sealed interface Change {
   /** An aggregate's totals over all rows so far. */
   record AggregateBuilt(Totals totals) implements Change {}
 
-  /** Forgets the table's commits up to and with this entry number, because they are delivered. */
+  /** Only read, from older logs: {@link TablesReclaimed} is what is written. */
   record Reclaimed(String table, long through) implements Change {}
 
   /**
-   * The same for any number of tables, by name.
+   * Forgets each table's commits up to and with its entry number, because they are delivered.
    *
    * @param delivered how far tables are delivered whose commits must stay for now
    */

@@ -19,11 +19,8 @@ public final class LogState {
 
   private final Map<String, TableState> tables = new TreeMap<>();
   private final ReadPositions positions = new ReadPositions();
-
-  /** For each segment, how many slices of it are still held. Tables share segments. */
-  private final Map<String, Integer> heldSlices = new HashMap<>();
-
-  private final Map<String, Totals.Sum> aggregates = new TreeMap<>();
+  private final HeldSegments segments = new HeldSegments();
+  private final RunningTotals aggregates = new RunningTotals();
 
   private Pause pause;
   private Schemas schemas;
@@ -52,15 +49,14 @@ public final class LogState {
         .forEach(
             (name, table) -> {
               tables.put(name, new TableState(table));
-              table.commits().forEach(commit -> hold(commit.slices()));
+              table.commits().forEach(commit -> segments.hold(commit.slices()));
             });
     Map<String, TableSchema> tableSchemas = new HashMap<>();
     tables.forEach((name, table) -> tableSchemas.put(name, table.schema()));
     schemas = new Schemas(tableSchemas, summary.inputs(), summary.namespaces());
     counts = summary.counts();
-
     pause = summary.pause();
-    summary.totals().forEach(this::startAggregate);
+    summary.totals().forEach(aggregates::start);
   }
 
   /** Empty until the log has an entry. */
@@ -127,9 +123,7 @@ public final class LogState {
 
   /** The totals, if they have been kept for just this aggregate over all rows so far. */
   public Optional<Totals> totals(Transform.Aggregate aggregate) {
-    return Optional.ofNullable(aggregates.get(aggregate.id()))
-        .filter(sum -> sum.aggregate().equals(aggregate))
-        .map(Totals.Sum::totals);
+    return aggregates.of(aggregate);
   }
 
   /** All rows committed since the last reset, without deadletters. */
@@ -207,7 +201,7 @@ public final class LogState {
   }
 
   public boolean holds(String segment) {
-    return heldSlices.containsKey(segment);
+    return segments.contains(segment);
   }
 
   /** The segments that the last reclaim freed. A crash may have left them undeleted. */
@@ -234,20 +228,11 @@ public final class LogState {
       long before = positions().getOrDefault(asked.positionKey(), Position.UNREAD).end();
       positions.advance(Map.of(asked.positionKey(), Position.of(before, before + 1, Map.of())));
     } else if (change instanceof Change.AggregateBuilt built) {
-      startAggregate(built.totals());
+      aggregates.start(built.totals());
     } else if (change instanceof Change.Reclaimed reclaimed) {
-      release(storedTable(reclaimed.table()).reclaim(reclaimed.through(), entry.timeMillis()));
+      reclaim(entry, Map.of(reclaimed.table(), reclaimed.through()), Map.of());
     } else if (change instanceof Change.TablesReclaimed reclaimed) {
-      List<Commit> commits = new ArrayList<>();
-      reclaimed
-          .through()
-          .forEach(
-              (table, through) ->
-                  commits.addAll(storedTable(table).reclaim(through, entry.timeMillis())));
-      reclaimed
-          .delivered()
-          .forEach((table, through) -> storedTable(table).deliver(through, entry.timeMillis()));
-      release(commits);
+      reclaim(entry, reclaimed.through(), reclaimed.delivered());
     } else if (change instanceof Change.Ddl ddl) {
       manage(entry, ddl);
     } else {
@@ -262,7 +247,6 @@ public final class LogState {
   Summary toSummary() {
     Map<String, Summary.Table> stored = new TreeMap<>();
     tables.forEach((name, table) -> stored.put(name, table.toSummary()));
-
     return new Summary(
         logId,
         head,
@@ -277,34 +261,13 @@ public final class LogState {
         schemas.inputs(),
         schemas.namespaces(),
         counts,
-        aggregates.values().stream().map(Totals.Sum::totals).toList(),
+        aggregates.stored(),
         pause);
   }
 
   private void changeSchemas(Schemas changed) {
     schemas = schemas.with(changed);
     changed.tables().forEach((name, schema) -> storedTable(name).setSchema(schema));
-  }
-
-  private void startAggregate(Totals totals) {
-    aggregates.put(totals.aggregate().id(), new Totals.Sum(totals));
-  }
-
-  /**
-   * Totals that missed some rows would be wrong for ever, so they are dropped, to be built again.
-   */
-  private void advanceAggregates(List<Totals> added) {
-    aggregates
-        .values()
-        .removeIf(
-            sum -> {
-              Optional<Totals> own =
-                  added.stream()
-                      .filter(totals -> totals.aggregate().equals(sum.aggregate()))
-                      .findFirst();
-              own.ifPresent(sum::add);
-              return own.isEmpty();
-            });
   }
 
   private void commit(Entry entry, Change.RowsCommitted rows) {
@@ -324,13 +287,8 @@ public final class LogState {
       storedTable(closing.table()).close(closing.through());
     }
     counts = counts.plus(rows.counts());
-    // Totals cannot follow rows that go, since a change does not say what it replaces.
-    boolean removes =
-        rows.slices().stream()
-            .map(Slice::effect)
-            .anyMatch(effect -> effect.truncates() || effect.changes());
-    advanceAggregates(removes ? List.of() : rows.totals());
-    hold(rows.slices());
+    aggregates.advance(rows);
+    segments.hold(rows.slices());
     positions.advance(rows.positions());
     sourceBytes += rows.sourceBytes();
   }
@@ -342,6 +300,14 @@ public final class LogState {
         refitted.table(), new TableState(Summary.Table.empty(schemas.table(refitted.table()))));
     changeSchemas(refitted.changed());
     commit(entry, new Change.RowsCommitted(refitted.epoch(), refitted.slices(), Map.of(), 0));
+  }
+
+  private void reclaim(Entry entry, Map<String, Long> through, Map<String, Long> delivered) {
+    long time = entry.timeMillis();
+    List<Commit> commits = new ArrayList<>();
+    through.forEach((table, last) -> commits.addAll(storedTable(table).reclaim(last, time)));
+    delivered.forEach((table, last) -> storedTable(table).deliver(last, time));
+    release(commits);
   }
 
   private void end(Run run) {
@@ -362,7 +328,7 @@ public final class LogState {
     changeSchemas(new Schemas(reset.schemas(), inputs, Map.of()));
     aggregates.clear();
     counts = Counts.NONE;
-    heldSlices.clear();
+    segments.clear();
     positions.clear();
     sourceBytes = 0;
   }
@@ -394,7 +360,7 @@ public final class LogState {
   private void dropTable(Entry entry, Change.TableDropped dropped) {
     end(dropped.run());
     String name = dropped.table();
-    unhold(table(name).commits());
+    segments.letGo(table(name).commits());
     tables.put(name, new TableState(Summary.Table.dropped(schemas.table(name), entry.number())));
     forgetSchemas(List.of(name));
     aggregates.clear();
@@ -417,26 +383,8 @@ public final class LogState {
     changeSchemas(new Schemas(forgotten, inputs, Map.of()));
   }
 
-  private void hold(List<Slice> slices) {
-    slices.forEach(slice -> heldSlices.merge(slice.segment(), 1, Integer::sum));
-  }
-
   private void release(List<Commit> commits) {
-    releasedSegments = unhold(commits);
-  }
-
-  /** Returns the segments of which nothing is held any more. */
-  private List<String> unhold(List<Commit> commits) {
-    List<String> released = new ArrayList<>();
-    for (Commit commit : commits) {
-      for (Slice slice : commit.slices()) {
-        if (heldSlices.computeIfPresent(slice.segment(), (name, n) -> n == 1 ? null : n - 1)
-            == null) {
-          released.add(slice.segment());
-        }
-      }
-    }
-    return List.copyOf(released);
+    releasedSegments = segments.letGo(commits);
   }
 
   private TableState storedTable(String name) {
