@@ -30,6 +30,11 @@ public final class Routes implements Serializable {
     return Optional.ofNullable(table.equals(TableNames.deadletters(pipeline)) ? deadletters : rows);
   }
 
+  /** The same, for a table that is known to have one. */
+  public Destination sinkOf(String table) {
+    return of(table).orElseThrow();
+  }
+
   public boolean isEmpty() {
     return rows == null && deadletters == null;
   }

@@ -58,7 +58,7 @@ public record SinkSchemas(Pipeline pipeline, Log log) {
   }
 
   void prepare(String table, TableSchema schema) {
-    Destination sink = pipeline.routes().of(table).orElseThrow();
+    Destination sink = pipeline.routes().sinkOf(table);
     long start = System.nanoTime();
     for (int tries = 1; ; tries++) {
       try {

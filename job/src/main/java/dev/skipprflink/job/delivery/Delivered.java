@@ -29,7 +29,7 @@ public record Delivered(Optional<Marker> marker, long through) {
   }
 
   private static Delivered read(Log log, Routes routes, String table, MarkerReader reader) {
-    Destination destination = routes.of(table).orElseThrow();
+    Destination destination = routes.sinkOf(table);
     Optional<Marker> marker = reader.read(destination, table);
     while (true) {
       LogState state = log.refresh();
@@ -89,7 +89,7 @@ public record Delivered(Optional<Marker> marker, long through) {
     Map<String, Optional<Marker>> markers =
         Parallel.map(
             tables.stream().filter(table -> routes.of(table).isPresent()).toList(),
-            table -> reader.read(routes.of(table).orElseThrow(), table));
+            table -> reader.read(routes.sinkOf(table), table));
     log.refresh();
     Map<String, Delivered> all = new TreeMap<>();
     markers.forEach(

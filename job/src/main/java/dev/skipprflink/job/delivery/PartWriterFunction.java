@@ -36,9 +36,7 @@ record PartWriterFunction(LogLocation log, Routes routes, JobFailures failures)
     // A copy comes in the order of its ranges, which is not worth a sort.
     List<Integer> key = changes == null ? List.of() : changes.tail().key();
     try (Destination.PartWriter writer =
-        routes
-            .of(table)
-            .orElseThrow()
+        routes.sinkOf(table)
             .openPart(
                 table,
                 part.schema(),

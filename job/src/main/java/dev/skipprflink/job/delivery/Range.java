@@ -60,6 +60,6 @@ record Range(
             .anyMatch(commit -> commit.slices().contains(slice));
     return stillHeld
         ? missing
-        : new MarkerMovedException(routes.of(table).orElseThrow().describe(table));
+        : new MarkerMovedException(routes.sinkOf(table).describe(table));
   }
 }

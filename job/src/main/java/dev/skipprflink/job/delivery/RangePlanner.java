@@ -112,9 +112,7 @@ final class RangePlanner {
     Parallel.forEach(
         unprepared.keySet(),
         table ->
-            routes
-                .of(table)
-                .orElseThrow()
+            routes.sinkOf(table)
                 .prepare(table, unprepared.get(table).schema(), unprepared.get(table).key()));
     List<Part> parts = new ArrayList<>();
     due.forEach((table, commits) -> parts.addAll(plan(table, commits)));
@@ -137,7 +135,7 @@ final class RangePlanner {
             return cursor;
           }
           Shape shape = shapeOf(table);
-          routes.of(table).orElseThrow().prepare(table, shape.schema(), shape.key());
+          routes.sinkOf(table).prepare(table, shape.schema(), shape.key());
           return new Cursor(
               cursor.sequence(), cursor.marker(), cursor.through(), Optional.of(shape));
         });
@@ -157,7 +155,7 @@ final class RangePlanner {
   private void adoptColumns(Set<String> tables) {
     List<String> unfilled =
         tables.stream().filter(table -> cursors.get(table).marker().isEmpty()).toList();
-    Parallel.map(unfilled, table -> routes.of(table).orElseThrow().columnsToAdopt(table))
+    Parallel.map(unfilled, table -> routes.sinkOf(table).columnsToAdopt(table))
         .forEach((table, columns) -> columns.ifPresent(theirs -> adoptColumns(table, theirs)));
   }
 
@@ -168,7 +166,7 @@ final class RangePlanner {
           Adoption adoption = Adoption.of(saved, theirs);
           if (!adoption.keepsRows()) {
             throw new RefitNeededException(
-                routes.pipeline(), routes.of(table).orElseThrow().describe(table));
+                routes.pipeline(), routes.sinkOf(table).describe(table));
           }
           return adoption.schema();
         });
@@ -299,7 +297,7 @@ final class RangePlanner {
   }
 
   private boolean keepsEveryChange(String table) {
-    return routes.of(table).orElseThrow().keepsEveryChange(table);
+    return routes.sinkOf(table).keepsEveryChange(table);
   }
 
   /** A range is bounded, so that a kill repeats little and a long backlog frees disk as it goes. */

@@ -56,7 +56,7 @@ public record RefusedRows(Pipeline pipeline, Log log) {
   }
 
   public void collect(String table, Epoch epoch) {
-    Destination sink = pipeline.routes().of(table).orElseThrow();
+    Destination sink = pipeline.routes().sinkOf(table);
     for (List<Refusal> kept = sink.refusals(table); !kept.isEmpty(); kept = sink.refusals(table)) {
       RefusalCursor read = log.refresh().refusals(table);
       List<Refusal> fresh = kept.stream().filter(each -> each.number() >= read.next()).toList();
@@ -68,7 +68,7 @@ public record RefusedRows(Pipeline pipeline, Log log) {
   }
 
   private void commit(String table, List<Refusal> refusals, RefusalCursor before, Epoch epoch) {
-    String place = pipeline.routes().of(table).orElseThrow().describe(table);
+    String place = pipeline.routes().sinkOf(table).describe(table);
     List<Slice> slices;
     try (SegmentWriter segment =
             new SegmentWriter(log.location().blobs(), SegmentNames.fresh(epoch));

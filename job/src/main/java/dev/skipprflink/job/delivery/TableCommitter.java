@@ -128,7 +128,7 @@ final class TableCommitter extends BarrierOperator<WrittenPart, CommittedTable> 
   }
 
   private void commit(Range range, List<String> receipts) {
-    Destination destination = routes.of(range.table()).orElseThrow();
+    Destination destination = routes.sinkOf(range.table());
     long startNanos = System.nanoTime();
     Removal removal;
     try {

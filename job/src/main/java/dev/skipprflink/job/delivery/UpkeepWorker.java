@@ -88,7 +88,7 @@ final class UpkeepWorker implements AutoCloseable {
     if (cancelled || clock.millis() < pausedUntilMillis.getOrDefault(table, Long.MIN_VALUE)) {
       return;
     }
-    Destination destination = routes.of(table).orElseThrow();
+    Destination destination = routes.sinkOf(table);
     try {
       Optional<Upkeep> upkeep = upkeeps.computeIfAbsent(table, destination::upkeep);
       if (upkeep.isPresent() && upkeep.get().run(turn)) {

@@ -2,7 +2,6 @@ package dev.skipprflink.job.ingest;
 
 import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.connector.AdoptingSchemas;
-import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.decode.Decoder;
 import dev.skipprflink.job.decode.RowLines;
@@ -47,14 +46,14 @@ public record TableAdoption(Pipeline pipeline, Log log) {
             (table, theirs) -> {
               // Past a marker, a delivery that is still alive could commit the rows that are
               // replaced.
-              if (!adoptInPlace(table, theirs) && sinkOf(table).marker(table).isEmpty()) {
+              if (!adoptInPlace(table, theirs) && pipeline.routes().sinkOf(table).marker(table).isEmpty()) {
                 Run run = starting.orElseGet(log::nextRun);
                 refit(table, theirs, log.startEpoch(run));
                 if (starting.isEmpty()) {
                   log.endRun(run);
                 }
               }
-              sinkOf(table).adopt(table, log.schema(table));
+              pipeline.routes().sinkOf(table).adopt(table, log.schema(table));
             });
   }
 
@@ -87,7 +86,7 @@ public record TableAdoption(Pipeline pipeline, Log log) {
                 || (log.state().table(table).reclaimedThrough() > 0
                     && !log.schema(table).hasAdoptedColumns()));
     Map<String, TableSchema> found = new TreeMap<>();
-    Parallel.map(tables, table -> sinkOf(table).columnsToAdopt(table))
+    Parallel.map(tables, table -> pipeline.routes().sinkOf(table).columnsToAdopt(table))
         .forEach((table, columns) -> columns.ifPresent(theirs -> found.put(table, theirs)));
     return found;
   }
@@ -135,13 +134,9 @@ public record TableAdoption(Pipeline pipeline, Log log) {
     String line =
         "{} of the {} rows in the log do not fit the columns of {}, and are deadletters now.";
     if (failed > 0) {
-      LOG.warn(line, failed, all, sinkOf(table).describe(table));
+      LOG.warn(line, failed, all, pipeline.routes().sinkOf(table).describe(table));
     } else {
-      LOG.info(line, failed, all, sinkOf(table).describe(table));
+      LOG.info(line, failed, all, pipeline.routes().sinkOf(table).describe(table));
     }
-  }
-
-  private Destination sinkOf(String table) {
-    return pipeline.routes().of(table).orElseThrow();
   }
 }
