@@ -1,7 +1,5 @@
 package dev.skipprflink.job.connector;
 
-import dev.skipprflink.config.SkipprException;
-import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.io.StoredJson;
 import dev.skipprflink.job.log.store.LogLocation;
 import java.io.IOException;
@@ -16,7 +14,7 @@ public record LogDocuments(LogLocation log) {
           .get(name)
           .map(bytes -> StoredJson.read(bytes, type, log.describe() + "/" + name));
     } catch (IOException e) {
-      throw cannot("read", e);
+      throw log.cannot("read", e);
     }
   }
 
@@ -24,7 +22,7 @@ public record LogDocuments(LogLocation log) {
     try {
       log.blobs().put(name, StoredJson.write(document));
     } catch (IOException e) {
-      throw cannot("write", e);
+      throw log.cannot("write", e);
     }
   }
 
@@ -33,7 +31,7 @@ public record LogDocuments(LogLocation log) {
     try {
       return log.blobs().list(folder);
     } catch (IOException e) {
-      throw cannot("read", e);
+      throw log.cannot("read", e);
     }
   }
 
@@ -41,11 +39,7 @@ public record LogDocuments(LogLocation log) {
     try {
       log.blobs().delete(name);
     } catch (IOException e) {
-      throw cannot("write", e);
+      throw log.cannot("write", e);
     }
-  }
-
-  private SkipprException cannot(String verb, IOException cause) {
-    return IoFailures.cannot(verb + " the log in " + log.describe(), cause);
   }
 }

@@ -8,7 +8,6 @@ import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.connector.Refusal;
 import dev.skipprflink.job.decode.Deadletter;
 import dev.skipprflink.job.decode.Decoder;
-import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.log.Change;
 import dev.skipprflink.job.log.Counts;
 import dev.skipprflink.job.log.Epoch;
@@ -88,7 +87,7 @@ public record RefusedRows(Pipeline pipeline, Log log) {
       decoder.flush();
       slices = segment.finish();
     } catch (IOException e) {
-      throw cannotWrite(e);
+      throw log.location().cannot("write", e);
     }
     // An aggregate that an entry does not list is forgotten.
     List<Totals> unchanged =
@@ -111,11 +110,7 @@ public record RefusedRows(Pipeline pipeline, Log log) {
     try (batch) {
       segment.write(batch);
     } catch (IOException e) {
-      throw cannotWrite(e);
+      throw log.location().cannot("write", e);
     }
-  }
-
-  private SkipprException cannotWrite(IOException cause) {
-    return IoFailures.cannot("write the log in " + log.location().describe(), cause);
   }
 }

@@ -1,9 +1,7 @@
 package dev.skipprflink.job.ingest;
 
-import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.flink.JobFailures;
-import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.log.Epoch;
 import dev.skipprflink.job.log.SegmentNames;
 import dev.skipprflink.job.log.Slice;
@@ -50,7 +48,7 @@ final class Segments implements AutoCloseable {
         sync(deadletters);
       }
     } catch (IOException e) {
-      throw cannotWrite(e);
+      throw location.cannot("write", e);
     }
   }
 
@@ -61,7 +59,7 @@ final class Segments implements AutoCloseable {
         sync(deadletters);
       }
     } catch (IOException e) {
-      throw cannotWrite(e);
+      throw location.cannot("write", e);
     }
     List<Slice> slices = List.copyOf(synced);
     synced.clear();
@@ -82,9 +80,5 @@ final class Segments implements AutoCloseable {
     try (SegmentWriter writer = writers.remove(deadletters)) {
       synced.addAll(writer.finish());
     }
-  }
-
-  private SkipprException cannotWrite(IOException cause) {
-    return IoFailures.cannot("write the log in " + location.describe(), cause);
   }
 }

@@ -1,8 +1,6 @@
 package dev.skipprflink.job.log;
 
-import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TransientException;
-import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.log.store.BlobStore;
 import dev.skipprflink.job.log.store.LogLocation;
 import dev.skipprflink.job.schema.SchemaRegistry;
@@ -43,7 +41,7 @@ public final class Log implements SchemaRegistry {
     try {
       log.journal.open();
     } catch (IOException e) {
-      throw log.cannot("read", e);
+      throw location.cannot("read", e);
     }
     return log;
   }
@@ -62,7 +60,7 @@ public final class Log implements SchemaRegistry {
     try {
       journal.catchUp();
     } catch (IOException e) {
-      throw cannot("read", e);
+      throw location.cannot("read", e);
     }
     return state();
   }
@@ -235,7 +233,7 @@ public final class Log implements SchemaRegistry {
       }
       return change.isPresent();
     } catch (IOException e) {
-      throw cannot("write", e);
+      throw location.cannot("write", e);
     }
   }
 
@@ -245,9 +243,5 @@ public final class Log implements SchemaRegistry {
     } else if (state.isSuperseded(run)) {
       throw new SupersededException(run, location.describe());
     }
-  }
-
-  SkipprException cannot(String verb, IOException cause) {
-    return IoFailures.cannot(verb + " the log in " + location.describe(), cause);
   }
 }

@@ -69,7 +69,7 @@ public final class Reclaimer {
               table -> !log.state().table(table.getKey()).hasCommitsThrough(table.getValue()));
       return due.keySet();
     } catch (IOException e) {
-      throw log.cannot("clean up", e);
+      throw log.location().cannot("clean up", e);
     }
   }
 
@@ -94,7 +94,7 @@ public final class Reclaimer {
                           || (!state.holds(segment) && isFenced(segment, state)))
               .toList());
     } catch (IOException e) {
-      throw log.cannot("clean up", e);
+      throw log.location().cannot("clean up", e);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.skipprflink.job.log.store;
 
+import dev.skipprflink.config.SkipprException;
+import dev.skipprflink.job.io.IoFailures;
 import dev.skipprflink.job.io.Resource;
 import java.io.IOException;
 import java.io.Serializable;
@@ -14,6 +16,11 @@ public interface LogLocation extends Resource, Serializable {
 
   /** The place, as a user would look for it. */
   String describe();
+
+  /** Words a failure to "read", "write" or "clean up" this log. */
+  default SkipprException cannot(String verb, IOException cause) {
+    return IoFailures.cannot(verb + " the log in " + describe(), cause);
+  }
 
   /** The file that a run on this machine locks. */
   default Path lockFile() {
