@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 
 /**
@@ -156,7 +157,7 @@ public final class Fold {
         });
   }
 
-  private void forEachBatch(int slice, java.util.function.ObjLongConsumer<RowBatch> action) {
+  private void forEachBatch(int slice, ObjLongConsumer<RowBatch> action) {
     AtomicLong rows = new AtomicLong();
     SliceReader.forEach(
         log,

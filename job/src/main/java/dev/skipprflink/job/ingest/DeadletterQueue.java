@@ -111,13 +111,13 @@ public final class DeadletterQueue {
 
   private List<Commit> upToLastChosen(List<Commit> commits, Predicate<Deadletter> chosen) {
     AtomicBoolean found = new AtomicBoolean();
-    int end = commits.size() + 1;
-    while (!found.get() && --end > 0) {
-      read(
-          commits.get(end - 1),
-          group -> found.compareAndSet(false, group.stream().anyMatch(chosen)));
+    for (int last = commits.size() - 1; last >= 0; last--) {
+      read(commits.get(last), group -> found.compareAndSet(false, group.stream().anyMatch(chosen)));
+      if (found.get()) {
+        return commits.subList(0, last + 1);
+      }
     }
-    return commits.subList(0, end);
+    return List.of();
   }
 
   private Pin pin() {

@@ -1,6 +1,5 @@
 package dev.skipprflink.job.ingest;
 
-import dev.skipprflink.job.batch.RowBatch;
 import dev.skipprflink.job.connector.AdoptingSchemas;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.decode.Decoder;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -116,15 +116,13 @@ public record TableAdoption(Pipeline pipeline, Log log) {
 
   private void decodeAgain(Slice slice, TableSchema stored, Decoder decoder) {
     String origin = "log:" + slice.table() + "/" + slice.segment();
-    long offset = 0;
-    try (SliceReader reader = new SliceReader(log.location(), slice)) {
-      for (Optional<RowBatch> next = reader.next(); next.isPresent(); next = reader.next()) {
-        try (RowBatch batch = next.get()) {
-          decoder.decode(RowLines.of(batch, stored.columns(), origin, offset));
-          offset += batch.rowCount();
-        }
-      }
-    }
+    AtomicLong rows = new AtomicLong();
+    SliceReader.forEach(
+        log.location(),
+        slice,
+        batch ->
+            decoder.decode(
+                RowLines.of(batch, stored.columns(), origin, rows.getAndAdd(batch.rowCount()))));
   }
 
   private void report(String table, List<Slice> slices) {

@@ -100,7 +100,7 @@ public final class Reclaimer {
 
   private static boolean isFenced(String segment, LogState state) {
     return SegmentNames.isSegment(segment)
-        && !(state.admits(state.epoch()) && SegmentNames.belongsTo(segment, state.epoch()));
+        && !(state.isWriting() && SegmentNames.belongsTo(segment, state.epoch()));
   }
 
   /** Asks to delete only what may exist, so that an idle pipeline sends a store no writes. */

@@ -122,11 +122,10 @@ public final class TableState {
   }
 
   /** How far the deadletter table can be reclaimed: closed, and delivered if it is to be. */
-  long closedAndDeliveredThrough(long deliveredThrough) {
-    List<Commit> undelivered = commitsAfter(deliveredThrough);
-    return undelivered.isEmpty()
-        ? closedThrough
-        : Math.min(closedThrough, undelivered.get(0).entry().number() - 1);
+  long closedAndDeliveredThrough(long delivered) {
+    return firstAfter(delivered)
+        .map(waiting -> Math.min(closedThrough, waiting.entry().number() - 1))
+        .orElse(closedThrough);
   }
 
   void close(long through) {
