@@ -1,6 +1,7 @@
 package dev.skipprflink.job.ingest;
 
 import dev.skipprflink.job.connector.AdoptingSchemas;
+import dev.skipprflink.job.connector.Destination;
 import dev.skipprflink.job.connector.Pipeline;
 import dev.skipprflink.job.decode.Decoder;
 import dev.skipprflink.job.decode.RowLines;
@@ -46,14 +47,14 @@ public record TableAdoption(Pipeline pipeline, Log log) {
             (table, theirs) -> {
               // Past a marker, a delivery that is still alive could commit the rows that are
               // replaced.
-              if (!adoptInPlace(table, theirs) && pipeline.routes().sinkOf(table).marker(table).isEmpty()) {
+              if (!adoptInPlace(table, theirs) && sinkOf(table).marker(table).isEmpty()) {
                 Run run = starting.orElseGet(log::nextRun);
                 refit(table, theirs, log.startEpoch(run));
                 if (starting.isEmpty()) {
                   log.endRun(run);
                 }
               }
-              pipeline.routes().sinkOf(table).adopt(table, log.schema(table));
+              sinkOf(table).adopt(table, log.schema(table));
             });
   }
 
@@ -86,7 +87,7 @@ public record TableAdoption(Pipeline pipeline, Log log) {
                 || (log.state().table(table).reclaimedThrough() > 0
                     && !log.schema(table).hasAdoptedColumns()));
     Map<String, TableSchema> found = new TreeMap<>();
-    Parallel.map(tables, table -> pipeline.routes().sinkOf(table).columnsToAdopt(table))
+    Parallel.map(tables, table -> sinkOf(table).columnsToAdopt(table))
         .forEach((table, columns) -> columns.ifPresent(theirs -> found.put(table, theirs)));
     return found;
   }
@@ -132,9 +133,13 @@ public record TableAdoption(Pipeline pipeline, Log log) {
     String line =
         "{} of the {} rows in the log do not fit the columns of {}, and are deadletters now.";
     if (failed > 0) {
-      LOG.warn(line, failed, all, pipeline.routes().sinkOf(table).describe(table));
+      LOG.warn(line, failed, all, sinkOf(table).describe(table));
     } else {
-      LOG.info(line, failed, all, pipeline.routes().sinkOf(table).describe(table));
+      LOG.info(line, failed, all, sinkOf(table).describe(table));
     }
+  }
+
+  private Destination sinkOf(String table) {
+    return pipeline.routes().sinkOf(table);
   }
 }
