@@ -33,7 +33,7 @@ final class FreeNames {
     for (Column field : fields) {
       if (!unsettled.contains(field.id())) {
         taken.addAll(claims(prefix + field.name(), field));
-        reserve(innermost(field).children(), prefix + field.name() + ".");
+        reserve(field.leaf().children(), prefix + field.name() + ".");
       }
     }
   }
@@ -76,9 +76,5 @@ final class FreeNames {
       folded = folded.replace(ELEMENT_STEP, ".");
     }
     return folded;
-  }
-
-  private static Column innermost(Column column) {
-    return column.kind() == Kind.ARRAY ? innermost(column.element()) : column;
   }
 }
