@@ -82,6 +82,11 @@ record DynamoLake(Storage storage, Aws aws, String catalogTable) implements Lake
   }
 
   @Override
+  public void drop(TableIdentifier table, boolean purge) {
+    new MetastoreCatalog<>(catalog(), storage).drop(table, purge);
+  }
+
+  @Override
   public String describe(TableIdentifier table) {
     return "the table %s (catalog table %s, warehouse %s)"
         .formatted(table, catalogTable, storage.root());

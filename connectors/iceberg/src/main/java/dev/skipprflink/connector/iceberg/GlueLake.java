@@ -88,6 +88,11 @@ record GlueLake(Storage storage, Aws aws, String catalogId) implements Lake {
   }
 
   @Override
+  public void drop(TableIdentifier table, boolean purge) {
+    new MetastoreCatalog<>(catalog(), storage).drop(table, purge);
+  }
+
+  @Override
   public String describe(TableIdentifier table) {
     return "the Glue table " + table + " (warehouse " + storage.root() + ")";
   }

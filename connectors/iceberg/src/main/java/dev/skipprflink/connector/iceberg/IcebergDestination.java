@@ -244,7 +244,10 @@ public final class IcebergDestination implements Destination {
             found ->
                 IcebergFailures.attempt(
                     "drop " + describe(table),
-                    () -> lake.catalog().dropTable(identifier(table), !found.isForeign())));
+                    () -> {
+                      lake.drop(identifier(table), !found.isForeign());
+                      return null;
+                    }));
   }
 
   @Override
@@ -323,7 +326,8 @@ public final class IcebergDestination implements Destination {
 
   private void warnIfRolledBack(String name, Table table, Marker marker) {
     for (Snapshot snapshot : table.snapshots()) {
-      if (RangeCommit.entries(marker).equals(snapshot.summary().get(RangeCommit.SUMMARY_ENTRIES))
+      if (snapshot.summary() != null
+          && RangeCommit.entries(marker).equals(snapshot.summary().get(RangeCommit.SUMMARY_ENTRIES))
           && !SnapshotUtil.currentAncestorIds(table).contains(snapshot.snapshotId())) {
         LOG.warn(
             "A rollback took delivered rows out of {}. They count as deleted, and are not delivered again.",

@@ -25,6 +25,11 @@ interface Lake extends Serializable {
     return catalog().buildTable(table, schema).withProperties(properties).createTransaction();
   }
 
+  /** With {@code purge} its files go too. */
+  default void drop(TableIdentifier table, boolean purge) {
+    catalog().dropTable(table, purge);
+  }
+
   /** Names the table, for messages. The files of an adopted one may lie outside the warehouse. */
   String describe(TableIdentifier table);
 

@@ -50,6 +50,11 @@ class DynamoLakeIT extends RemoteLakeContract {
   }
 
   @Test
+  void aDropSparesImportedFiles() {
+    assertThatADropSparesImportedFiles();
+  }
+
+  @Test
   void aCommitThatLosesItsLastTryToAnotherWriterMayBeTriedAgain() {
     String part = part(1);
     table("t").updateProperties().set(TableProperties.COMMIT_NUM_RETRIES, "0").commit();

@@ -44,6 +44,11 @@ class GlueLakeIT extends RemoteLakeContract {
   }
 
   @Test
+  void aDropSparesImportedFiles() {
+    assertThatADropSparesImportedFiles();
+  }
+
+  @Test
   void namesThatGlueRefusesAreNotSentToIt() {
     part("t", "{\"n\":1,\"a\\nb\":2,\"" + "x".repeat(256) + "\":3,\"r\":{\"c\\nd\":4}}");
 

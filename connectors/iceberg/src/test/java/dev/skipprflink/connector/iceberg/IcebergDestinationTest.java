@@ -29,6 +29,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -170,6 +172,21 @@ class IcebergDestinationTest {
     assertThat(destination.marker("t")).contains(marker(2));
     deliver(3, "{\"n\":3}");
     assertThat(rows()).containsExactlyInAnyOrder("Record(1)", "Record(3)");
+  }
+
+  @Test
+  void aSnapshotMayLackASummary() {
+    deliver(1, "{\"n\":1}");
+    TableOperations operations = ((BaseTable) table()).operations();
+    TableMetadata before = operations.current();
+    Snapshot bare =
+        SnapshotParser.fromJson(
+            "{\"snapshot-id\":7,\"sequence-number\":2,\"timestamp-ms\":%s,\"manifest-list\":\"%s\"}"
+                .formatted(
+                    before.lastUpdatedMillis(), before.currentSnapshot().manifestListLocation()));
+    operations.commit(before, TableMetadata.buildFrom(before).addSnapshot(bare).build());
+
+    assertThat(destination.marker("t")).contains(marker(1));
   }
 
   @Test

@@ -34,6 +34,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -388,6 +390,26 @@ abstract class RemoteLakeContract {
 
     commit(2, part);
     assertHolds(2);
+  }
+
+  /** For the catalogs whose files we delete ourselves. */
+  void assertThatADropSparesImportedFiles() {
+    deliver(1);
+    Servers.put(bucket, "theirs/a.parquet", new byte[1]);
+    table("t")
+        .newAppend()
+        .appendFile(
+            DataFiles.builder(PartitionSpec.unpartitioned())
+                .withPath("s3://" + bucket + "/theirs/a.parquet")
+                .withFileSizeInBytes(1)
+                .withRecordCount(1)
+                .build())
+        .commit();
+
+    destination.drop("t");
+
+    assertThat(destination.marker("t")).isEmpty();
+    assertThat(Servers.keys(bucket, "")).containsExactly("theirs/a.parquet");
   }
 
   void use(Lake other) {
