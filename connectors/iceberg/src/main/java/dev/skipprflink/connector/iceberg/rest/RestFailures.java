@@ -91,7 +91,8 @@ record RestFailures(RestPlace place) {
     return new CatalogRefusal("the catalog did not answer (" + reason + ")", true);
   }
 
-  private String quoted(Exception failure) {
+  /** Its message, on one line and without secrets. */
+  String quoted(Exception failure) {
     String text =
         place
             .withoutSecrets(

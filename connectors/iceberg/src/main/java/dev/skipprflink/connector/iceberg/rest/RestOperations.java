@@ -35,8 +35,8 @@ record RestOperations(TableOperations remote, FileIO io, RestFailures failures)
       if (hasLanded(base, next, failure)) {
         return;
       }
-      if (failure instanceof CommitFailedException conflict) {
-        throw conflict;
+      if (failure instanceof CommitFailedException) {
+        throw new CommitFailedException("%s", failures.quoted(failure));
       }
       // The request may still be on its way, so nothing may be deleted.
       throw new CommitStateUnknownException(failures.ofLoadedTable(failure));

@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.rest.RESTCatalogProperties;
 import org.apache.iceberg.rest.auth.AuthProperties;
@@ -38,6 +39,10 @@ public record RestPlace(
           // Every OAuth server renews a token for the credential; few exchange the old token.
           OAuth2Properties.TOKEN_EXCHANGE_ENABLED,
           "false");
+
+  /** The token that a credential is exchanged for is known only to Iceberg's client. */
+  private static final Pattern ISSUED_TOKEN =
+      Pattern.compile("(?<=Bearer )[\\w.~+/=-]{16,}|\\beyJ[\\w-]+\\.[\\w.-]+");
 
   public static RestPlace of(
       String uri,
@@ -86,6 +91,6 @@ public record RestPlace(
         }
       }
     }
-    return clean;
+    return ISSUED_TOKEN.matcher(clean).replaceAll("<token>");
   }
 }
