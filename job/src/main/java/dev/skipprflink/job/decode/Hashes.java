@@ -2,8 +2,7 @@ package dev.skipprflink.job.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.skipprflink.job.io.Sha256;
 import java.util.HexFormat;
 
 /** Short, stable names for texts. */

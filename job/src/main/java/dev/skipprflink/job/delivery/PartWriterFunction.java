@@ -36,7 +36,8 @@ record PartWriterFunction(LogLocation log, Routes routes, JobFailures failures)
     // A copy comes in the order of its ranges, which is not worth a sort.
     List<Integer> key = changes == null ? List.of() : changes.tail().key();
     try (Destination.PartWriter writer =
-        routes.sinkOf(table)
+        routes
+            .sinkOf(table)
             .openPart(
                 table,
                 part.schema(),
@@ -52,7 +53,9 @@ record PartWriterFunction(LogLocation log, Routes routes, JobFailures failures)
       }
       return writer.finish();
     } catch (DamagedException e) {
-      throw part.range().explain(e, part.slices().get(0), log, routes);
+      throw part.slices().isEmpty()
+          ? e
+          : part.range().explain(e, part.slices().get(0), log, routes);
     }
   }
 }

@@ -58,8 +58,6 @@ record Range(
     boolean stillHeld =
         Log.open(log).state().table(table).commitsAfter(after).stream()
             .anyMatch(commit -> commit.slices().contains(slice));
-    return stillHeld
-        ? missing
-        : new MarkerMovedException(routes.sinkOf(table).describe(table));
+    return stillHeld ? missing : new MarkerMovedException(routes.sinkOf(table).describe(table));
   }
 }

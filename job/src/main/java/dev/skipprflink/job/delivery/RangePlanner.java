@@ -112,7 +112,8 @@ final class RangePlanner {
     Parallel.forEach(
         unprepared.keySet(),
         table ->
-            routes.sinkOf(table)
+            routes
+                .sinkOf(table)
                 .prepare(table, unprepared.get(table).schema(), unprepared.get(table).key()));
     List<Part> parts = new ArrayList<>();
     due.forEach((table, commits) -> parts.addAll(plan(table, commits)));
@@ -165,8 +166,7 @@ final class RangePlanner {
         saved -> {
           Adoption adoption = Adoption.of(saved, theirs);
           if (!adoption.keepsRows()) {
-            throw new RefitNeededException(
-                routes.pipeline(), routes.sinkOf(table).describe(table));
+            throw new RefitNeededException(routes.pipeline(), routes.sinkOf(table).describe(table));
           }
           return adoption.schema();
         });

@@ -198,8 +198,9 @@ public final class DeadletterQueue {
 
     @Override
     public void close() {
-      intake.close();
-      segments.close();
+      try (segments) {
+        intake.close();
+      }
     }
   }
 }

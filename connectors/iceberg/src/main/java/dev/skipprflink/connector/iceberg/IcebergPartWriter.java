@@ -37,8 +37,7 @@ final class IcebergPartWriter implements Destination.PartWriter {
   /**
    * Where the table asks for no order, rows are sorted by the columns with the ids in {@code key}.
    */
-  IcebergPartWriter(
-      LakeTable target, TableSchema schema, WantedLayout layout, List<Integer> key) {
+  IcebergPartWriter(LakeTable target, TableSchema schema, WantedLayout layout, List<Integer> key) {
     Table table = target.table();
     String description = target.description();
     ColumnLinks links = target.links(schema);

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.iceberg.DataFile;
@@ -127,7 +128,13 @@ final class PartFiles implements AutoCloseable {
   }
 
   private void finishOpenFiles() {
-    finished.addAll(Parallel.map(open, file -> file.writer().finish(file.description())).values());
+    Map<OpenFile, DataFile> done = new ConcurrentHashMap<>();
+    try {
+      Parallel.forEach(open, file -> done.put(file, file.writer().finish(file.description())));
+    } finally {
+      // If one has failed, close must find the others.
+      open.stream().filter(done::containsKey).map(done::get).forEach(finished::add);
+    }
     open.clear();
     openBytes = 0;
   }

@@ -16,6 +16,7 @@ import dev.skipprflink.job.schema.ColumnType;
 import dev.skipprflink.job.schema.TableSchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +70,19 @@ class PartitionedTableIT {
         .matches(SortOrder.builderFor(table().schema()).asc("n").build()::sameOrder);
     assertThat(tasks())
         .allMatch(task -> task.file().sortOrderId() == table().sortOrder().orderId());
+  }
+
+  @Test
+  void aFileThatFailsTakesTheOthersOfItsPartAlong() throws IOException {
+    keys("city", "", "", "", "");
+    deliver("{'n':1,'city':'Oslo'}");
+    Path data = Path.of(table().location(), "data");
+    Files.createFile(data.resolve("city=York"));
+
+    assertThatThrownBy(() -> part("{'n':2,'city':'Bern'}", "{'n':3,'city':'York'}"))
+        .hasMessageContaining("city=York");
+
+    assertThat(data.resolve("city=Bern")).isEmptyDirectory();
   }
 
   @Test

@@ -71,9 +71,9 @@ public final class WriterLock implements AutoCloseable {
       channel =
           FileChannel.open(
               file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
-      locked = channel.tryLock(OWNER_BYTE, 1, false) != null;
-      if (locked) {
+      if (channel.tryLock(OWNER_BYTE, 1, false) != null) {
         showPresence(channel);
+        locked = true;
       }
       return locked ? Optional.of(new WriterLock(file, channel)) : Optional.empty();
     } finally {
