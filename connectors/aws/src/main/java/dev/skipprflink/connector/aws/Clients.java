@@ -33,6 +33,13 @@ import software.amazon.awssdk.services.s3.S3ClientBuilder;
 final class Clients {
   private static final int MAX_CONNECTIONS = 128;
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+  /**
+   * Servers close an idle connection after some 20 s, and a proxy may not pass that on. A request
+   * would then spend all its tries on dead connections of the pool.
+   */
+  private static final Duration MAX_IDLE = Duration.ofSeconds(5);
+
   private static final Map<List<Object>, SdkClient> SHARED = new ConcurrentHashMap<>();
 
   /** What is empty is left to the SDK. */
@@ -98,6 +105,7 @@ final class Clients {
         Apache5HttpClient.builder()
             .maxConnections(MAX_CONNECTIONS)
             .connectionTimeout(CONNECT_TIMEOUT)
+            .connectionMaxIdleTime(MAX_IDLE)
             .useIdleConnectionReaper(false));
     builder.overrideConfiguration(
         settings -> {

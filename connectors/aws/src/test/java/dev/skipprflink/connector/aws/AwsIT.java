@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.skipprflink.config.Environment;
 import dev.skipprflink.config.SkipprException;
 import dev.skipprflink.config.TextOrSecret;
@@ -13,8 +14,12 @@ import dev.skipprflink.servers.FaultProxy;
 import dev.skipprflink.servers.ProxiedRequest;
 import dev.skipprflink.servers.Servers;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -44,6 +49,33 @@ class AwsIT {
     assertThat(client.getObjectAsBytes(get -> get.bucket(bucket).key("a")).asUtf8String())
         .isEqualTo("text");
     assertThat(aws(Servers.variables()).s3()).isSameAs(client);
+  }
+
+  @Test
+  void aConnectionThatHasIdledIsNotUsedAgain() throws Exception {
+    Set<Integer> clientPorts = ConcurrentHashMap.newKeySet();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          clientPorts.add(exchange.getRemoteAddress().getPort());
+          exchange.sendResponseHeaders(204, -1);
+          exchange.close();
+        });
+    server.start();
+    try {
+      String url = "http://127.0.0.1:" + server.getAddress().getPort();
+      S3Client client = aws(Servers.variables()).withS3Endpoint(url, true).s3();
+
+      client.deleteObject(delete -> delete.bucket("scans").key("a"));
+      Thread.sleep(5_100);
+      client.deleteObject(delete -> delete.bucket("scans").key("b"));
+    } finally {
+      server.stop(0);
+    }
+
+    assertThat(clientPorts).hasSize(2);
   }
 
   @Test
