@@ -105,6 +105,8 @@ class Soak:
         self._site.sync.process.terminate()
         if code := self._site.sync.wait(PATIENCE_SECONDS):
             raise BenchError(f"SIGTERM ended the sync with {code}: {self._site.sync.errors}")
+        # Upkeep pauses after a fault, and only a delivery gives it its turn in the new run.
+        self._feed()
         self._drain()
 
     def _drain(self) -> None:
