@@ -10,6 +10,9 @@ import java.util.TreeMap;
 
 /** Parses a {@code .env} file, and then its variables as written in double quotes. */
 final class DotEnvTarget implements Target {
+  /** A value may expand to 1 MiB, and Jazzer's hooks allocate for each character that is parsed. */
+  private static final int MAX_KEPT = 4096;
+
   @Override
   public List<byte[]> seeds() {
     return Target.texts(
@@ -25,6 +28,7 @@ final class DotEnvTarget implements Target {
     } catch (SyntaxException worded) {
       return false;
     }
+    read.values.replaceAll((name, value) -> value.substring(0, Math.min(value.length(), MAX_KEPT)));
     StringBuilder quoted = new StringBuilder();
     read.values.forEach(
         (name, value) ->
