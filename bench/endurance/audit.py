@@ -52,11 +52,9 @@ def leftovers(site: Site, faults: int) -> Iterator[str]:
         raise BenchError(f"{len(litter)} temporary files are left, such as {litter[:5]}")
 
 
-def upkeep(site: Site) -> None:
-    for name in TABLES:
-        summaries = [snapshot.summary for snapshot in _open(site, name).snapshots()]
-        if not any(summary and summary.operation.value == "replace" for summary in summaries):
-            raise BenchError(f"No recent snapshot of {name} is a compaction")
+def is_compacted(site: Site, table: str) -> bool:
+    summaries = [snapshot.summary for snapshot in _open(site, table).snapshots()]
+    return any(summary and summary.operation.value == "replace" for summary in summaries)
 
 
 def _open(site: Site, table: str) -> StaticTable:

@@ -11,7 +11,7 @@ from endurance import audit, schedule
 from endurance.faults import Faults
 from endurance.growth import Growth
 from endurance.readers import Session, Stream
-from endurance.site import PATIENCE_SECONDS, Site
+from endurance.site import PATIENCE_SECONDS, TABLES, Site
 from harness.errors import BenchError
 
 _FAULTS_PER_SAMPLE = 5
@@ -28,6 +28,7 @@ class Soak:
         self._stopping = Event()
         self._work: list[Future[None]] = []
         self._surrenders: list[str] = []
+        self._uncompacted = set(TABLES)
         self.struck: Counter[str] = Counter()
 
     def run(self, seconds: float) -> Iterator[str]:
@@ -65,10 +66,17 @@ class Soak:
             self._site.journal.note("soak", f"{number}. {step}")
             self.struck[step.fault] += kinds[step.fault](step)
             self._await_progress()
+            self._look_for_compactions()
             if number >= len(kinds) and time.monotonic() > deadline:
                 return
             if step.calm and number % _FAULTS_PER_SAMPLE == 0:
                 self._growth.sample(self._site.running())
+
+    def _look_for_compactions(self) -> None:
+        """All along, since snapshots expire, and in the last minutes none may have been due."""
+        self._uncompacted -= {
+            table for table in self._uncompacted if audit.is_compacted(self._site, table)
+        }
 
     def _await_progress(self) -> None:
         """Until each log has grown by more than a new attempt's epoch and one late commit."""
@@ -105,8 +113,6 @@ class Soak:
         self._site.sync.process.terminate()
         if code := self._site.sync.wait(PATIENCE_SECONDS):
             raise BenchError(f"SIGTERM ended the sync with {code}: {self._site.sync.errors}")
-        # Upkeep pauses after a fault, and only a delivery gives it its turn in the new run.
-        self._feed()
         self._drain()
 
     def _drain(self) -> None:
@@ -123,7 +129,9 @@ class Soak:
         )
         yield from audit.contents(site, session)
         session.close()
-        audit.upkeep(site)
+        self._look_for_compactions()
+        if self._uncompacted:
+            raise BenchError(f"No compaction was seen in {sorted(self._uncompacted)}")
         yield from self._growth.report()
         yield from audit.leftovers(site, self.struck.total())
         if site.journal.has_stack_trace:
