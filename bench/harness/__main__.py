@@ -132,10 +132,8 @@ def _load_targets(sources: list[Input], options: Options) -> list[figure.Figure]
     drawing = options.work / "performance.svg"
     drawing.write_text(chart.svg(bars, Product.title), encoding="utf-8")
     _say(f"The chart is {drawing}")
-    with inputs.repeated(sources[0], 10, options.work) as longer:
-        tenfold = _time(longer, replace(options, repeat=1, contenders=[Product()]))
-        print(f"\n{report.table(longer, tenfold)}", flush=True)
-    return loads.figures(cases, tenfold)
+    alone = replace(options, rows=options.rows // 10, contenders=[Product()])
+    return loads.figures(cases, _time(_prepare(RIDES, alone), alone))
 
 
 def _queries(options: Options) -> None:

@@ -4,14 +4,11 @@ import hashlib
 import io
 import json
 import shutil
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 
 from harness.case import Case, Totals
 
@@ -54,18 +51,6 @@ def prepare(case: Case, rows: int, work: Path) -> Input:
         staging.rename(home)
     totals = json.loads((home / "totals.json").read_text(encoding="utf-8"))
     return Input(case, rows, home / "data", {name: totals[name] for name in case.totals})
-
-
-@contextmanager
-def repeated(source: Input, times: int, work: Path) -> Iterator[Input]:
-    """Each file under this many names. They are links, which take no room."""
-    with TemporaryDirectory(dir=work) as made:
-        folder = Path(made)
-        for copy in range(times):
-            for file in source.files():
-                (folder / f"{copy}-{file.name}").symlink_to(file.resolve())
-        totals = {name: total * times for name, total in source.totals.items()}
-        yield Input(source.case, source.rows * times, folder, totals)
 
 
 def _fingerprint(case: Case) -> str:

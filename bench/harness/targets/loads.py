@@ -26,8 +26,8 @@ def limited() -> list[Contender]:
     ]
 
 
-def figures(cases: Mapping[str, Trials], tenfold: Trials) -> list[Figure]:
-    """`tenfold` is of ten times the rides."""
+def figures(cases: Mapping[str, Trials], tenth: Trials) -> list[Figure]:
+    """`tenth` is of a tenth of the rides."""
     rides = cases["rides"]
     ours, duck = Product.title, "times DuckDB's"
     found = [_speed("rides, speed", rides, ours, FlinkSql.title, "times Flink SQL's", 3)]
@@ -42,10 +42,10 @@ def figures(cases: Mapping[str, Trials], tenfold: Trials) -> list[Figure]:
     peaks = {name: _peak(trials[ours]) for name, trials in cases.items()}
     highest = max(peaks, key=peaks.__getitem__)
     found.append(Figure("Peak resident memory", peaks[highest], "GB", 1.5, highest))
-    large = _peak(tenfold[ours])
-    detail = f"{large:.2f} GB and {peaks['rides']:.2f} GB"
+    small = _peak(tenth[ours])
+    detail = f"{peaks['rides']:.2f} GB and {small:.2f} GB"
     found.append(
-        Figure("Memory at ten times the rows", large / peaks["rides"], "times", 1.1, detail)
+        Figure("Memory at ten times the rows", peaks["rides"] / small, "times", 1.1, detail)
     )
     two = _TWO_CORES if _TWO_CORES in rides else ours
     found.append(_speed("2 cores, speed", rides, two, _ONE_CORE, "times that of 1", 1.7))
