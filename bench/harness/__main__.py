@@ -15,6 +15,7 @@ from harness import (
     report,
     request_counts,
     scaling,
+    tenfold,
     trial,
     warehouse,
     writers,
@@ -62,6 +63,11 @@ def _run(options: Options) -> None:
         return
     if options.writers:
         print(machine.describe(), "", *writers.table(options.work), sep="\n")
+        return
+    if options.tenfold:
+        Product().build(options.work / "build.log")
+        rides = _prepare(RIDES, options)
+        print(machine.describe(), "", *tenfold.table(rides, options.work), sep="\n")
         return
     if options.queries:
         _queries(options)

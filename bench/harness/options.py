@@ -33,6 +33,7 @@ class Options:
     targets: bool
     start_up: bool
     writers: bool
+    tenfold: bool
 
 
 def parse() -> Options:
@@ -127,6 +128,11 @@ def parse() -> Options:
         action="store_true",
         help="instead, time the committers for 100 and 1,000 simulated writers",
     )
+    parser.add_argument(
+        "--tenfold",
+        action="store_true",
+        help="instead, compare the memory for the rides with that for ten times as many",
+    )
     parser.add_argument("--prepare", action="store_true", help="only make the inputs")
     given = parser.parse_args()
     work = Path(os.environ.get("BENCH_DIR") or Path(__file__).parents[1] / "work")
@@ -147,6 +153,7 @@ def parse() -> Options:
         given.targets,
         given.start_up,
         given.writers,
+        given.tenfold,
     )
 
 
