@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The log's changes over the lake's rows, with no Flink. */
-class KeyedScanTest {
+class KeyedScanIT {
   @TempDir Path root;
   private TestPipeline pipeline;
 
